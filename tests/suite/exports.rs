@@ -95,9 +95,13 @@ fn fitted(language: &str) -> Vec<Case> {
         ),
         (on_lists(stairs), list.to_owned(), "[3, 5, 0, 2]"),
         (format!("{coins}; export {language}"), "9, 14".into(), "(9, 14)"),
+(format!("game g on (a, b, c) {{ (a, b, c-k) for k in 1..3 }}; export {language}"), "1, 2, 7".into(), "(1, 2, 7)"),
+(format!("game g on multiset a {{ put(a, i, k) for i in indices(a), k in 0..a[i]-1 }}; export {language}"), list.to_owned(), "[3, 5, 0, 2]"),
     ]
     .map(|(script, arguments, position)| {
         let found = results(&format!("{script}\nsg {position}"));
+// Python 3.5 has no such annotations.
+assert!(!found[0]["code"].as_str().unwrap().contains("list["));
         Case {
             code: found[0]["code"].as_str().unwrap().into(),
             calls: vec![format!("sg({arguments})")],

@@ -51,7 +51,8 @@ impl<'a> Bounds<'a> {
     pub fn of(bindings: &'a [Arc<Binding>]) -> Self {
         let mut bounds = Self { bindings, ..Self::default() };
         if let Some(g) = bindings.last() {
-            bounds.function(g, vec![(Int::ZERO, 10_u64.pow(18).into()); 2]);
+            let arity = g.parameters.iter().flatten().count();
+            bounds.function(g, vec![(Int::ZERO, 10_u64.pow(18).into()); arity]);
         }
         bounds
     }

@@ -70,7 +70,7 @@ impl Translator {
             if self.on_list {
                 return language.pick(
                     format!("const std::vector<{int}>& a"),
-                    "a: list[int]".into(),
+                    "a: list".into(),
                     format!("a: &[{int}]"),
                 );
             }
