@@ -20,7 +20,12 @@ fn escaped(text: &str) -> String {
         let links = c == '@'
             || (c == ':' && text[at..].starts_with("://"))
             || (c == '.' && text[..at].ends_with("www"));
-        escaped.extend((opens || links || "\\`*_[]<>|#&~$^".contains(c)).then_some('\\'));
+        // Pandoc makes an ellipsis of three dots, and a dash of two hyphens.
+        let joins = ["...", "--"].iter().any(|run| {
+            (0..run.len())
+                .any(|back| at >= back && text.as_bytes()[at - back..].starts_with(run.as_bytes()))
+        });
+        escaped.extend((opens || links || joins || "\\`*_[]<>|#&~$^".contains(c)).then_some('\\'));
         escaped.push(if c == '\n' { ' ' } else { c });
     }
     escaped
