@@ -34,6 +34,10 @@ impl Algebra<'_> {
                 (!equal || digit.is_zero()).then(|| bounds.insert_full(rest).0)
             };
             backwards.push(sums.iter().map(step).collect());
+            // The automaton has about a state for each bound, and each state a flag for each bound.
+            if bounds.len() > 1 << 15 {
+                return Err(Halt::Memory.into());
+            }
         }
         // Read from the first, it is the set of those bounds that the digits so far meet.
         let start: Vec<bool> = bounds
