@@ -35,7 +35,10 @@ pub struct Citation {
 #[derive(Clone, Debug, Default)]
 pub struct Basis {
     pub status: Status,
+    /// Every position up to this was compared with the pattern.
     pub checked_to: Option<u64>,
+    /// How many positions were, where those are a sample and no whole range.
+    pub checked_on: Option<u64>,
     pub proof: Option<Rc<Citation>>,
     /// A limit of time or memory cut the work short.
     pub incomplete: bool,
@@ -80,9 +83,8 @@ impl Basis {
         self.status = self.status.max(other.status);
         self.incomplete |= other.incomplete;
         self.is_groundless |= other.is_groundless;
-        if let Some(to) = other.checked_to {
-            self.checked_to = Some(self.checked_to.map_or(to, |own| own.min(to)));
-        }
+        self.checked_to = self.checked_to.into_iter().chain(other.checked_to).min();
+        self.checked_on = self.checked_on.into_iter().chain(other.checked_on).min();
         if self.proof.is_none() {
             self.proof.clone_from(&other.proof);
         }

@@ -104,6 +104,7 @@ pub struct Budget {
     /// What earlier commands left allocated.
     inherited: usize,
     stage: Cell<(&'static str, u64, u64)>,
+    cut: Cell<Option<Halt>>,
 }
 
 impl Default for Budget {
@@ -125,6 +126,7 @@ impl Budget {
             cap: Cell::new(u64::MAX),
             wasted: Cell::new(0),
             stage: Cell::new(("working", 0, 0)),
+            cut: Cell::new(None),
         }
     }
 
@@ -205,6 +207,30 @@ impl Budget {
     pub fn is_overdue(&self) -> bool {
         self.interrupt.is_raised()
             || self.limits.time.is_some_and(|limit| self.started.elapsed() >= limit + GRACE)
+    }
+
+    /// Whether a result that is being written has to stop here. The memory that the limit allows may all
+    /// hold the result, so writing gets as much again.
+    pub fn cuts_output(&self) -> bool {
+        if self.cut.get().is_none() {
+            if self.is_overdue() {
+                self.cut.set(Some(Halt::Time));
+            } else if !self.fits((self.limits.allocated)().saturating_sub(self.inherited) / 2) {
+                self.cut.set(Some(Halt::Memory));
+            }
+        }
+        self.cut.get().is_some()
+    }
+
+    /// The limit at which a result was cut short.
+    pub fn cut(&self) -> Option<Halt> {
+        self.cut.get()
+    }
+
+    /// As many of the items of a result as the limits allow. The first few are always written.
+    pub fn in_time<T>(&self, items: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
+        let goes_on = |(index, _): &(usize, T)| index % 16 != 15 || !self.cuts_output();
+        items.enumerate().take_while(goes_on).map(|(_, item)| item)
     }
 
     pub fn simd(&self) -> Simd {

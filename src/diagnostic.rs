@@ -154,6 +154,11 @@ impl Error {
         self
     }
 
+    /// Whether the limit on time or on memory was reached.
+    pub fn is_limit(&self) -> bool {
+        matches!(self, Self::Halt(Halt::Time | Halt::Memory))
+    }
+
     pub fn is(&self, fault: Fault) -> bool {
         matches!(self, Self::Bad(diagnostic) if diagnostic.fault == fault)
     }

@@ -16,7 +16,7 @@ use crate::diagnostic;
 use crate::eval::{self, Cx, Graph, Part, Value};
 use crate::number::Int;
 use crate::query::{Desk, Positions};
-use crate::session::{Failure, Files, Host, Session};
+use crate::session::{Failure, Files, Fill, Host, Session};
 use crate::solver::{Fact, Grundy, Outcome, PartizanOutcome, Play, Want};
 
 /// A Sprague-Grundy value.
@@ -50,7 +50,7 @@ impl Files for Sealed {
         Err(io::Error::other("the library has no access to files"))
     }
 
-    fn write(&self, path: &Path, _: &[u8], _: bool) -> io::Result<()> {
+    fn write(&self, path: &Path, _: Fill) -> io::Result<()> {
         self.read(path, 0).map(drop)
     }
 

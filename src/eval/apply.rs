@@ -19,7 +19,7 @@ impl Builtin {
         cx: &Cx,
     ) -> Result<Value> {
         if self.folds() {
-            return self.fold(nodes, frame, cx);
+            return self.fold(nodes, at, frame, cx);
         }
         match self {
             Shaped(tool) => tool.apply(&Node::slots(nodes, frame, cx)?, at, cx),
@@ -79,6 +79,9 @@ impl Builtin {
                 let x: Int = nodes.first().map_or(Ok(Int::ZERO), |node| node.int(frame, cx))?;
                 let y: Option<Int> = nodes.get(1).map(|node| node.int(frame, cx)).transpose()?;
                 cx.budget.spend(10 * x.cost())?;
+                if self == Abs {
+                    cx.record_order(at, 0, &x, &Int::ZERO);
+                }
                 self.on_numbers(&x, &y.unwrap_or(Int::Small(10)), cx)
             }
         }
@@ -176,8 +179,8 @@ impl Builtin {
     }
 
     /// Takes the items one at a time, so a comprehension here needs no memory.
-    fn fold(self, nodes: &[Node], frame: &mut Frame, cx: &Cx) -> Result<Value> {
-        if let (Count, [list]) = (self, nodes)
+    fn fold(self, nodes: &[Node], at: &Span, frame: &mut Frame, cx: &Cx) -> Result<Value> {
+        if let (Count, [list], false) = (self, nodes, cx.is_watching())
             && let Some(count) = list.count_at_once(frame, cx)?
         {
             return Ok(count.into());
@@ -200,6 +203,9 @@ impl Builtin {
                 (Sum, Value::Form(form)) => return cx.push(&mut forms, form),
                 (_, item) => item.into_int()?,
             };
+            if let (Min | Max, Some(so_far), [_, _, ..]) = (self, &total, nodes) {
+                cx.record_order(at, 0, so_far, &next);
+            }
             let so_far: &Int = total.get_or_insert_with(|| next.clone());
             cx.budget.spend(so_far.cost() * if matches!(self, Gcd | Lcm) { 30 } else { 5 })?;
             total = Some(match self {

@@ -8,6 +8,9 @@ use crate::syntax::quoted;
 /// The most cells of a board, or symbols of a string, that is a position.
 pub const MAX_CELLS: usize = 10_000;
 
+/// In a pattern any cell or none, and in its replacement no change.
+pub const WILD: char = '?';
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Board {
     pub rows: usize,
@@ -72,6 +75,19 @@ impl Board {
         self.cells.iter().enumerate().map(move |(place, &cell)| (at(place).0, at(place).1, cell))
     }
 
+    /// The row and column of the corner of `pattern`, wherever it matches.
+    pub fn matches(&self, pattern: &Board) -> impl Iterator<Item = (i64, i64)> {
+        let wanted: Vec<_> = pattern.each().filter(|&(.., cell)| cell != WILD).collect();
+        let tops = 1 - pattern.rows as i64..self.rows as i64;
+        let lefts = (1 - pattern.columns as i64).min(0)
+            ..(self.columns + usize::from(pattern.cells.is_empty())) as i64;
+        itertools::iproduct!(tops, lefts).filter(move |&(top, left)| {
+            wanted.iter().all(|&(row, column, cell)| {
+                self.place(top + row, left + column).is_some_and(|place| self.cells[place] == cell)
+            })
+        })
+    }
+
     /// One of the eight images. Bit 2 of `way` swaps rows and columns; then bit 0 reverses each row,
     /// and bit 1 the order of the rows.
     pub fn image(&self, way: u8) -> Self {
@@ -84,4 +100,27 @@ impl Board {
         };
         Self { rows, columns, cells: itertools::iproduct!(0..rows, 0..columns).map(cell).collect() }
     }
+}
+
+/// `part in text`. Where either has several rows, `part` is a pattern, as it is for `replace`.
+/// Question marks alone are looked for as they stand, since as a pattern they would always match.
+pub fn occurs(part: &str, text: &str) -> Result<bool> {
+    let has_rows = part.contains('/') || text.contains('/');
+    let has_symbol = part.contains(|cell| cell != WILD && cell != '/');
+    if !has_symbol || !(has_rows || part.contains(WILD)) {
+        return Ok(text.contains(part));
+    }
+    let (Ok(pattern), Ok(board)) = (Board::parse(part), Board::parse(text)) else {
+        return Ok(text.contains(part));
+    };
+    let matches = board.matches(&pattern).next().is_some();
+    if has_rows || matches == text.contains(part) {
+        return Ok(matches);
+    }
+    let part = brief(quoted(part));
+    let last = pattern.columns - 1;
+    Err(Error::ambiguous(format!("the `?` in {part} can be a question mark, or any symbol")).help(format!(
+"for the mark, write any(s[i..i+{last}] == {part} for i in 0..len(s)-{}); for any symbol, compare s[i] with each of the others",
+pattern.columns
+)))
 }

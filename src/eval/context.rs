@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use super::too_many_items;
-use super::{GameRef, MAX_ITEMS, Question, Value};
+use super::{GameRef, MAX_ITEMS, Question, Trace, Value};
 use crate::basis::{Basis, Status};
 use crate::budget::Budget;
 use crate::diagnostic::{Result, Span};
@@ -14,6 +14,11 @@ pub trait Oracle {
     /// Answers `sg(p)` and its kin. `game` is the one that was current where they were written.
     fn ask(&self, question: Question, game: Option<&GameRef>, at: &Value, cx: &Cx)
     -> Result<Value>;
+
+    /// Lists some moves of a position that has been asked about, so that its rules' decisions are watched too.
+    fn show_rules(&self, _game: Option<&GameRef>, _at: &Value, _: &Cx) -> Result<()> {
+        Ok(())
+    }
 
     /// The xor of the values of the heaps `low..=high`, if it can be had without listing them.
     fn xor_of_run(&self, _game: &GameRef, _low: &Int, _high: &Int, _: &Cx) -> Result<Option<Int>> {
@@ -45,6 +50,9 @@ pub struct Cx<'a> {
     pub(super) calls: Cell<usize>,
     /// The bytes of stack that recursion has added.
     pub(super) stack: Cell<usize>,
+    /// The decisions so far, while they are being watched. The flag is quicker to test.
+    pub(super) trace: RefCell<Option<Trace>>,
+    pub(super) watching: Cell<bool>,
 }
 
 impl<'a> Cx<'a> {
@@ -56,6 +64,8 @@ impl<'a> Cx<'a> {
             strict: false.into(),
             calls: 0.into(),
             stack: 0.into(),
+            trace: RefCell::default(),
+            watching: false.into(),
         }
     }
 

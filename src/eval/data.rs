@@ -23,6 +23,44 @@ pub fn path_from(folder: &Path, name: &str) -> PathBuf {
     if name == "-" || name.starts_with("~/") { name.into() } else { folder.join(name) }
 }
 
+pub fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The blanks that many languages, and their spreadsheets, put between thousands.
+const GROUPING: [char; 4] = ['\u{A0}', '\u{202F}', '\u{2009}', '\u{2007}'];
+
+/// Fails if a word and the text after it may be one number with a no-break space in it. Pages on the
+/// web put the same blank between numbers, so neither reading is safe.
+pub fn refuse_grouped(word: &str, after: &str) -> Result<()> {
+    let Some(rest) = after.strip_prefix(GROUPING) else { return Ok(()) };
+    let group = rest.bytes().take_while(u8::is_ascii_digit).count();
+    let lead = word.bytes().rev().take_while(u8::is_ascii_digit).count();
+    if group != 3 || !(1..=3).contains(&lead) {
+        return Ok(());
+    }
+    Err(Error::ambiguous(format!(
+        "`{} {}` has a no-break space in it, so it can be one number or two",
+        &word[word.len() - lead..],
+        &rest[..group]
+    ))
+    .help("write one number without a blank, or part two with an ordinary one"))
+}
+
+/// Fails on a number alone in round brackets, which is how spreadsheets for accounts write a negative one.
+fn refuse_bracketed(line: &str) -> Result<()> {
+    let mut insides =
+        line.split('(').skip(1).filter_map(|rest| Some(rest.split_once(')')?.0.trim()));
+    match insides.find(|inside| is_digits(inside)) {
+        Some(digits) => Err(Error::ambiguous(format!(
+            "`({0})` can be {0}, or -{0} as accounts write it",
+            brief(digits)
+        ))
+        .help("write the number without brackets")),
+        None => Ok(()),
+    }
+}
+
 /// A spreadsheet's error in any language, such as `#N/A`, `#ЗНАЧ!` or `Err:502`.
 fn is_error(text: &str) -> bool {
     let word = text
@@ -129,11 +167,11 @@ struct Sheet<'a> {
 }
 
 impl Sheet<'_> {
-    fn row(&mut self, line: &str, first: bool) -> Result<Row> {
-        let line = line.replace(['[', ']', '(', ')', '{', '}'], " ");
+    fn row(&mut self, written: &str, first: bool) -> Result<Row> {
+        let line = written.replace(['[', ']', '(', ')', '{', '}'], " ");
         let mut cells = match self.separator {
             Some(separator) => cells(&line, separator),
-            None => cells(&line.replace(['\t', '\u{a0}'], " "), b' ')
+            None => cells(&line.replace(char::is_whitespace, " "), b' ')
                 .into_iter()
                 .filter(|cell| !cell.is_empty())
                 .collect(),
@@ -159,6 +197,10 @@ impl Sheet<'_> {
             };
             return Ok(Row::Words);
         }
+        for (at, _) in written.match_indices(GROUPING) {
+            refuse_grouped(&written[..at], &written[at..])?;
+        }
+        refuse_bracketed(written)?;
         let width = self.heading.len();
         if self.separator.is_some() && width > 0 && cells.len() > width {
             let error = Error::ambiguous(format!(
@@ -194,23 +236,23 @@ fn integer(cell: &str, first: bool) -> Result<Int> {
     // A spreadsheet may show a whole number as 7.0 or 7.00; 7.000 could be seven thousand.
     let whole = plain.strip_suffix(".0").or(plain.strip_suffix(".00")).unwrap_or(&plain);
     let digits = whole.strip_prefix(['-', '+']).unwrap_or(whole);
-    let all = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+
     // No list of heaps has "000" or "050" in it, so such a group belongs to the one before.
-    let (why, help) = if all(digits) && (first || digits.len() != 3 || !digits.starts_with('0')) {
-        return Int::parse(whole);
-    } else if cell.is_empty() {
-        return Err(
-            Error::ambiguous("this row has an empty cell").help("fill it in, or remove the row")
-        );
-    } else if digits.split(|c: char| c.is_whitespace() || ",.;'|".contains(c)).all(all) {
-        (
-            "is ambiguous: it could be a decimal, grouped thousands, or more than one number",
-            "write whole numbers in plain digits, with one separator throughout the file",
-        )
-    } else if digits.replace(',', ".").parse::<f64>().is_ok() && digits.contains(['e', 'E']) {
-        ("has an exponent, so its last digits may be lost", "save the numbers in plain digits")
-    } else {
-        ("is not a whole number", "keep only whole numbers below the heading")
-    };
+    let (why, help) =
+        if is_digits(digits) && (first || digits.len() != 3 || !digits.starts_with('0')) {
+            return Int::parse(whole);
+        } else if cell.is_empty() {
+            return Err(Error::ambiguous("this row has an empty cell")
+                .help("fill it in, or remove the row"));
+        } else if digits.split(|c: char| c.is_whitespace() || ",.;'|".contains(c)).all(is_digits) {
+            (
+                "is ambiguous: it could be a decimal, grouped thousands, or more than one number",
+                "write whole numbers in plain digits, with one separator throughout the file",
+            )
+        } else if digits.replace(',', ".").parse::<f64>().is_ok() && digits.contains(['e', 'E']) {
+            ("has an exponent, so its last digits may be lost", "save the numbers in plain digits")
+        } else {
+            ("is not a whole number", "keep only whole numbers below the heading")
+        };
     Err(Error::ambiguous(format!("`{}` {why}", brief(cell))).help(help))
 }

@@ -82,6 +82,14 @@ impl Function {
         Ok(value)
     }
 
+    /// The same without the results of earlier calls, so that every decision in it is made again.
+    pub(super) fn call_afresh(&self, arguments: Slots, cx: &Cx) -> Result<Value> {
+        let earlier = self.remembered.take();
+        let result = self.call(arguments, cx);
+        self.remembered.replace(earlier);
+        result
+    }
+
     fn run(&self, slots: Slots, cx: &Cx) -> Result<Value> {
         cx.descend(|| self.body.value(&mut Frame { slots, function: Some(self) }, cx)).map_err(
             |error| {

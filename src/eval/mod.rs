@@ -6,6 +6,7 @@ mod builtin;
 pub mod catalogue;
 mod context;
 pub mod data;
+mod drawn;
 mod edges;
 mod endless;
 mod forms;
@@ -22,8 +23,9 @@ mod scope;
 mod shaped;
 mod typing;
 mod value;
+mod watch;
 
-pub use board::Board;
+pub use board::{Board, WILD};
 pub use builtin::{BUILTINS, Builtin, Entry, Measure, Question, Tool};
 pub use context::{Cx, Oracle};
 pub use edges::edge_list;
@@ -37,6 +39,7 @@ pub use operate::{arith, relate};
 pub use resolve::Resolver;
 pub use run::Frame;
 pub use scope::no_game;
+pub use watch::{Decides, LARGE, Site, Trace};
 
 use std::ops::ControlFlow;
 

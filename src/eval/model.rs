@@ -85,8 +85,11 @@ pub enum Op {
     /// A call of the function that is being defined.
     Recur(Vec<Node>),
     Ask(Question, Option<GameRef>, Box<Node>),
-    /// Whether the position with these coordinates is a value, is in it, or the value is `true`.
-    Matches(Vec<Node>, Box<Node>),
+    /// Whether the position of this game with these coordinates is a value, is in it, or the value is `true`.
+    Matches(Rc<GameDef>, Vec<Node>, Box<Node>),
+    /// A part of a rule that asks about a game. What the answers rest on is added to this record, which
+    /// the rules keep, since whatever is worked out from them afterwards may rest on it too.
+    Recorded(Rc<RefCell<Basis>>, Box<Node>),
     /// An error that counts only where it is reached.
     Fail(Error),
     /// Heaps of a named game: its arguments, then the heaps.

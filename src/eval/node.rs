@@ -1,8 +1,8 @@
 //! Expressions with their names resolved and their constant parts worked out.
 
-use super::{Loops, Node, Op, Value};
+use super::{Builtin, Loops, Node, Op, Value};
 use crate::number::Int;
-use crate::syntax::ast::Relation;
+use crate::syntax::ast::{Arith, Relation};
 
 impl Loops {
     pub fn nodes(&self) -> impl Iterator<Item = &Node> {
@@ -33,6 +33,10 @@ impl Node {
         Node { op: Op::Compare(self.into(), vec![(relation, right)]), span }
     }
 
+    pub fn negated(self) -> Node {
+        Node { span: self.span.clone(), op: Op::Not(self.into()) }
+    }
+
     /// The conditions joined by `join`, in a tree that stays shallow however many they are.
     pub fn joined(conditions: &[Node], join: fn(Box<[Node; 2]>) -> Op) -> Option<Node> {
         let (left, right) = conditions.split_at(conditions.len() / 2);
@@ -50,7 +54,7 @@ impl Node {
     pub fn children(&self) -> Vec<&Node> {
         match &self.op {
             Op::Const(_) | Op::Slot(_) | Op::Fail(_) => Vec::new(),
-            Op::Not(inner) | Op::Ask(_, _, inner) => vec![inner],
+            Op::Not(inner) | Op::Ask(_, _, inner) | Op::Recorded(_, inner) => vec![inner],
             Op::Arith(_, pair)
             | Op::And(pair)
             | Op::Or(pair)
@@ -66,7 +70,7 @@ impl Node {
                 items.iter().collect()
             }
             Op::Each(_, item, loops) => loops.nodes().chain([&**item]).collect(),
-            Op::Matches(position, test) => position.iter().chain([&**test]).collect(),
+            Op::Matches(_, position, test) => position.iter().chain([&**test]).collect(),
             Op::Heaps(_, arguments, heaps) => arguments.iter().chain(heaps).collect(),
         }
     }
@@ -76,14 +80,59 @@ impl Node {
         test(&self.op) || self.children().into_iter().any(|child| child.any(test))
     }
 
+    /// The same, with each function that is called entered once.
+    pub fn any_within_calls(&self, test: &dyn Fn(&Op) -> bool) -> bool {
+        let (mut waiting, mut entered) = (vec![self], foldhash::HashSet::default());
+        while let Some(node) = waiting.pop() {
+            match &node.op {
+                op if test(op) => return true,
+                Op::Call(function, _) if entered.insert(function.serial) => {
+                    waiting.push(&function.body)
+                }
+                _ => {}
+            }
+            waiting.extend(node.children());
+        }
+        false
+    }
+
     pub fn uses(&self, slot: usize) -> bool {
         self.any(&|op| matches!(op, Op::Slot(used) if *used == slot))
+    }
+
+    /// Whether it is a number that never falls as the heap grows, in a rule on one heap.
+    pub fn rises(&self) -> bool {
+        let is_natural = |node: &Node| node.as_int().is_some_and(|int| !int.is_negative());
+        let is_heap = |node: &Node| matches!(node.op, Op::Slot(0));
+        match &self.op {
+            Op::Slot(0) => true,
+            Op::Arith(Arith::Add, pair) => pair.iter().all(Self::rises),
+            Op::Arith(Arith::Mul, pair) if is_natural(&pair[0]) => pair[1].rises(),
+            Op::Arith(Arith::Mul | Arith::Pow, pair) if is_heap(&pair[0]) => {
+                is_natural(&pair[1])
+                    || (is_heap(&pair[1]) && matches!(self.op, Op::Arith(Arith::Mul, _)))
+            }
+            Op::Arith(Arith::Sub | Arith::Mul | Arith::Div | Arith::Shr, pair) => {
+                pair[0].rises() && is_natural(&pair[1])
+            }
+            Op::Builtin(Builtin::Min | Builtin::Max, all) => all.iter().all(Self::rises),
+            Op::Builtin(
+                Builtin::Isqrt | Builtin::Iroot | Builtin::Ilog | Builtin::Bitlen | Builtin::Ceil,
+                all,
+            ) => all[0].rises() && all[1..].iter().all(is_natural),
+            Op::Builtin(Builtin::Len, list)
+                if let Op::Builtin(Builtin::Digits, all) = &list[0].op =>
+            {
+                all[0].rises() && all[1..].iter().all(is_natural)
+            }
+            _ => self.as_int().is_some(),
+        }
     }
 
     /// Whether evaluating it can ask about a game.
     pub fn asks(&self) -> bool {
         self.any(&|op| {
-            matches!(op, Op::Ask(..) | Op::Builtin(super::Builtin::Checked, _))
+            matches!(op, Op::Ask(..) | Op::Builtin(Builtin::Checked, _))
                 || matches!(op, Op::Call(f, _) if f.asks)
         })
     }
@@ -127,6 +176,7 @@ impl Value {
                 items.iter().map(Value::largest_number).max()
             }
             Value::Endless(set) => Some(set.largest_constant()),
+            Value::Text(text) => Some(text.chars().count().into()),
             _ => None,
         };
         largest.unwrap_or(Int::ZERO)

@@ -64,6 +64,10 @@ pub fn combine(op: Arith, left: Value, right: Value, cx: &Cx) -> Result<Value> {
             let count =
                 items.len().saturating_mul(if times.is_negative() { 0 } else { times.clamped() });
             joined(count.min(MAX_ITEMS + 1), 0)?;
+            // The copies share their items, but whatever goes through them meets each one every time.
+            let size = Value::List(items.clone()).extent().0;
+            cx.budget
+                .reserve((size * size_of::<Value>()).saturating_mul(count / items.len().max(1)))?;
             Value::list(items.iter().cycle().take(count).cloned()).bounded(cx)
         }
         (a @ (Value::Sum(_) | Value::List(_)), b @ (Value::Sum(_) | Value::List(_)))

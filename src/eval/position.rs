@@ -4,10 +4,12 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::board::{MAX_CELLS, too_many_cells};
-use super::{Board, GameDef, Part, Position, Value};
+use super::{Board, Cx, GameDef, Part, Position, Value};
+use super::{Item, Scope};
 use crate::diagnostic::{Error, Result, join};
 use crate::number::Int;
 use crate::syntax::ast::Form;
+use crate::syntax::token::{Token, TokenKind, tokens};
 
 impl Position {
     pub fn new(coordinates: &[Int]) -> Self {
@@ -152,6 +154,18 @@ fn has_form(value: &Value, form: Form) -> Result<Option<bool>> {
     }
 }
 
+/// Whether a string in a definition, or in one that it uses, has a blank.
+fn mentions_blank(definition: &dyn fmt::Display, scope: &Scope) -> bool {
+    let has_blank =
+        |token: Token| token.kind == TokenKind::Text && token.text.contains(char::is_whitespace);
+    tokens(&definition.to_string()).any(has_blank)
+        || scope.games.values().any(|def| mentions_blank(&def.syntax, &def.scope))
+        || scope.items.values().any(|item| match item {
+            Item::Constant(constant) => mentions_blank(&constant.value, &Scope::default()),
+            other => other.origin().is_some_and(|(binding, scope)| mentions_blank(binding, scope)),
+        })
+}
+
 impl GameDef {
     /// Whether its positions are more than numbers.
     pub fn is_shaped(&self) -> bool {
@@ -181,6 +195,46 @@ impl GameDef {
         }
     }
 
+    /// A position as a user means it. The blanks in a board stand between its cells, as they do when it is
+    /// printed, unless the rules have a use for them.
+    pub fn as_meant(&self, position: Position) -> Result<Position> {
+        match position.text() {
+            Some(text)
+                if self.syntax.forms == [Form::Board]
+                    && text.contains(char::is_whitespace)
+                    && !mentions_blank(&self.syntax, &self.scope) =>
+            {
+                Ok(Position::Shaped(Value::Text(Board::typed(text)?.text()).into()))
+            }
+            _ => Ok(position),
+        }
+    }
+
+    /// The set of the positions that a value names: itself, or each of its items. Each is as the game
+    /// keeps it, and it is an error if one is of another kind.
+    pub fn positions_in(&self, named: &Value, cx: &Cx) -> Result<Value> {
+        let arity = self.syntax.coordinates.len().max(1);
+        let is_heap = arity == 1 && !self.is_shaped();
+        let kept = |item: &Value| match item.position() {
+            _ if self.is_shaped() => {
+                Position::of(item).and_then(|one| self.fit(one)).map(Value::from)
+            }
+            Some(position) if position.coordinates().len() == arity => Ok(item.clone()),
+            _ => Err(item
+                .instead_of("a position of this game")
+                .help(format!("write one like {}", self.example()))),
+        };
+        let items = match named {
+            Value::Set(_) | Value::Endless(_) if is_heap => return Ok(named.clone()),
+            // Its first member is enough to show that numbers are no positions here.
+            Value::Set(set) => Rc::new(set.first().into_iter().cloned().map(Value::Int).collect()),
+            Value::MixedSet(items) => items.clone(),
+            Value::List(items) if !self.is_single(named) => items.clone(),
+            one => Rc::new(vec![one.clone()]),
+        };
+        Value::set(items.iter().map(kept).collect::<Result<_>>()?, cx)
+    }
+
     /// A small position, as it is written.
     pub fn example(&self) -> String {
         let one = |form: &Form| match form {
@@ -191,6 +245,7 @@ impl GameDef {
             Form::Graph => "path(4)",
         };
         match &self.syntax.forms[..] {
+            [] => one(&Form::Number).into(),
             [form] => one(form).into(),
             several => format!("({})", join(several.iter().map(one), ", ")),
         }
@@ -209,8 +264,11 @@ impl GameDef {
             let kind =
                 if forms.len() == 1 { format!("a {names}") } else { format!("a tuple ({names})") };
             let found = Value::from(position.clone()).describe();
+            let is_word =
+                position.heap().is_some() && matches!(forms, [Form::String | Form::Board]);
+            let reading = if is_word { "; `input string s` reads digits as a string" } else { "" };
             Error::new(format!("this game is played on {kind}, but this is {found}"))
-                .help(format!("write a position such as {}", self.example()))
+                .help(format!("write a position such as {}{reading}", self.example()))
         };
         let mut in_order = Some(true).filter(|_| members.len() == forms.len()).ok_or_else(wrong)?;
         for (member, &form) in members.iter().zip(forms) {

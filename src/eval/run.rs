@@ -30,6 +30,7 @@ impl Node {
         match &self.op {
             Op::Const(value) => Ok(value.clone()),
             Op::Slot(slot) => Ok(frame.slots[*slot].clone()),
+            _ if cx.is_watching() => self.watched(frame, cx),
             _ => self.compute(frame, cx).map_err(|error| error.at(&self.span)),
         }
     }
@@ -51,6 +52,22 @@ impl Node {
 
     pub fn values(nodes: &[Node], frame: &mut Frame, cx: &Cx) -> Result<Vec<Value>> {
         nodes.iter().map(|node| node.value(frame, cx)).collect()
+    }
+
+    #[cold]
+    fn watched(&self, frame: &mut Frame, cx: &Cx) -> Result<Value> {
+        let value = match &self.op {
+            Op::Call(function, arguments) if function.remembers => {
+                function.call_afresh(Self::slots(arguments, frame, cx)?, cx)
+            }
+            Op::Ask(question, game, position) => {
+                let position = position.value(frame, cx)?;
+                cx.oracle.show_rules(game.as_ref(), &position, cx)?;
+                cx.unwatched(|| cx.oracle.ask(*question, game.as_ref(), &position, cx))
+            }
+            _ => self.compute(frame, cx),
+        };
+        value.inspect(|value| self.record_value(value, cx)).map_err(|error| error.at(&self.span))
     }
 
     /// Passes this node's value on to arithmetic, or names the position that made it infinite.
@@ -79,6 +96,9 @@ impl Node {
         Ok(match &self.op {
             Op::Arith(op, pair) => match (pair[0].value(frame, cx)?, pair[1].value(frame, cx)?) {
                 (Value::Int(a), Value::Int(b)) => {
+                    if matches!(op, Arith::Sub | Arith::Mod) {
+                        cx.record_order(&self.span, 0, &a, &b);
+                    }
                     let result: Int = arith(*op, &a, &b)?;
                     cx.budget.spend(5 + a.cost() + result.cost())?;
                     Value::Int(result)
@@ -99,10 +119,12 @@ impl Node {
             }
             Op::Compare(first, rest) => {
                 let (mut left, mut before) = (first.value(frame, cx)?, &**first);
-                for (relation, next) in rest {
+                for (link, (relation, next)) in rest.iter().enumerate() {
                     let right: Value = next.value(frame, cx)?;
-                    if let Value::List(items) = &right {
-                        cx.budget.spend(2 * items.len() as u64)?;
+                    if !matches!(left, Value::Int(_)) || matches!(right, Value::List(_)) {
+                        // Comparing goes down into lists. In a set, only a few members are looked at.
+                        let walked = if matches!(right, Value::List(_)) { &right } else { &left };
+                        cx.budget.spend(2 * walked.extent().0 as u64)?;
                     }
                     let holds = match relation {
                         Relation::In | Relation::NotIn => {
@@ -115,6 +137,9 @@ impl Node {
                         )?,
                         _ => relate(*relation, &left, &right)?,
                     };
+                    if cx.is_watching() {
+                        self.record_link(link, [&left, &right], holds, cx);
+                    }
                     if !holds {
                         return Ok(Value::Truth(false));
                     }
@@ -147,7 +172,8 @@ impl Node {
         };
         match &self.op {
             Op::Range(ends) => {
-                Ok(IntSet::range(ends[0].int(frame, cx)?, ends[1].int(frame, cx)?).into())
+                let (first, last) = self.ends(ends, frame, cx)?;
+                Ok(IntSet::range(first, last).into())
             }
             Op::PlusMinus(pair) => {
                 let (a, b) = (pair[0].value(frame, cx)?, pair[1].value(frame, cx)?);
@@ -185,25 +211,33 @@ impl Node {
             Op::Ask(question, game, position) => {
                 cx.oracle.ask(*question, game.as_ref(), &position.value(frame, cx)?, cx)
             }
+            Op::Recorded(record, inner) => {
+                let (value, basis) = cx.apart(|| inner.value(frame, cx))?;
+                record.borrow_mut().include(&basis);
+                Ok(value)
+            }
             Op::Fail(error) => Err(error.clone()),
-            Op::Matches(position, test) => {
+            Op::Matches(def, position, test) => {
                 let mut members = Self::values(position, frame, cx)?;
                 let position =
                     if members.len() == 1 { members.remove(0) } else { Value::tuple(members)? };
                 Ok(Value::Truth(match test.value(frame, cx)? {
                     Value::Truth(truth) => truth,
-                    one @ Value::List(_) if matches!(position, Value::List(_)) => one == position,
-                    one @ (Value::Int(_)
-                    | Value::Tuple(_)
-                    | Value::Record(_)
-                    | Value::Text(_)
-                    | Value::Graph(_)) => position.is_position(&one)?,
-                    set => set.contains(&position)?,
+                    named => def.positions_in(&named, cx)?.contains(&position)?,
                 }))
             }
             Op::Heaps(def, arguments, heaps) => Self::heaps(def, arguments, heaps, frame, cx),
             _ => unreachable!("`compute` handles the other operations"),
         }
+    }
+
+    /// The first and the last number of this range.
+    #[inline]
+    fn ends(&self, ends: &[Node; 2], frame: &mut Frame, cx: &Cx) -> Result<(Int, Int)> {
+        let first = ends[0].int(frame, cx)?;
+        let last = ends[1].int(frame, cx)?;
+        cx.record_order(&self.span, 1, &first, &last);
+        Ok((first, last))
     }
 
     /// The answer about `[x for x in a..b]`, where that is too long to list.
@@ -273,7 +307,7 @@ impl Node {
     ) -> Result<()> {
         match &self.op {
             Op::Range(ends) => {
-                let (mut at, last) = (ends[0].int(frame, cx)?, ends[1].int(frame, cx)?);
+                let (mut at, last) = self.ends(ends, frame, cx)?;
                 while at <= last {
                     cx.budget.spend(10)?;
                     let next: Int = &at + 1;

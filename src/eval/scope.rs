@@ -44,6 +44,10 @@ impl Item {
         }
     }
 
+    pub fn refused(origin: Option<(Arc<ast::Binding>, Scope)>, why: Error) -> Self {
+        Self::Refused(Constant::new(Value::Infinite, Basis::default(), origin), why)
+    }
+
     pub fn constant(value: Value, basis: Basis) -> Self {
         Self::Constant(Constant::new(value, basis, None))
     }

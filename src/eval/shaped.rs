@@ -142,9 +142,9 @@ impl Tool {
             (ReadLines, _) => {
                 let text =
                     cx.oracle.read(arguments.first().map_or(Ok("-"), Value::as_text)?, at)?;
-                let lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
                 let mut all = Vec::new();
-                lines
+                cx.budget.reserve(2 * text.len() + 48 * text.lines().count())?;
+                super::drawn::lines(&text)
                     .into_iter()
                     .try_for_each(|line| cx.push(&mut all, Value::Text(line.into())))?;
                 Ok(Value::List(all.into()))
@@ -231,9 +231,15 @@ impl Tool {
                 let fill = fill.first().map_or(Ok('.'), Value::symbol)?;
                 Board { rows, columns, cells: vec![fill; rows * columns] }
             }
-            (Tool::Board, [Value::List(rows)]) => Board::parse(
-                &rows.iter().map(Value::as_text).collect::<Result<Vec<_>>>()?.join("/"),
-            )?,
+            (Tool::Board, [Value::List(rows)]) if rows.is_empty() => {
+                return Err(Error::new("this board has no rows").help(
+                    "check that its file is not empty; the board with no cells is board(0, 0)",
+                ));
+            }
+            (Tool::Board, [Value::List(rows)]) => {
+                Board::drawn(&rows.iter().map(Value::as_text).collect::<Result<Vec<_>>>()?)?
+            }
+            (Tool::Board, [text]) => Board::typed(text.as_text()?)?,
             _ => Board::parse(arguments[0].as_text()?)?,
         };
         cx.budget.spend(50 + 10 * board.cells.len() as u64)?;

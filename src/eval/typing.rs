@@ -132,6 +132,7 @@ impl Node {
             Op::Call(function, _) if numbers => (function.typing.kind, function.typing.total),
             Op::Ask(question, ..) => (if question.is_condition() { Truth } else { Other }, false),
             Op::Matches(..) | Op::Fail(_) => (Truth, false),
+            Op::Recorded(..) => (kinds[0], false),
             _ => (Other, false),
         };
         Typing { kind, total: safe && typings.iter().all(|typing| typing.total) }

@@ -137,22 +137,6 @@ impl Value {
         }
     }
 
-    /// Whether this position is `other`, which must have as many coordinates.
-    pub(super) fn is_position(&self, other: &Value) -> Result<bool> {
-        let arity = |value: &Value| {
-            (
-                std::mem::discriminant(value),
-                value.position().map(|position| position.coordinates().len()),
-            )
-        };
-        if arity(self) == arity(other) {
-            return Ok(self == other);
-        }
-        Err(other
-            .instead_of("a position of this game")
-            .help(format!("write one like {}", brief(self))))
-    }
-
     /// Visits the items of a list, or the members of a set in increasing order.
     pub fn each(&self, cx: &Cx, visit: &mut dyn FnMut(Value) -> Result<()>) -> Result<()> {
         let mut step = |item: Value| cx.budget.spend(10).and_then(|()| visit(item));
@@ -186,7 +170,7 @@ impl Value {
             (Self::MixedSet(members), _) => members.binary_search(item).is_ok(),
             (Self::List(items), _) => items.iter().any(|own| own.equals(item)),
             (Self::Record(members), _) => members.contains(item),
-            (Self::Text(text), _) => text.contains(item.as_text()?),
+            (Self::Text(text), _) => super::board::occurs(item.as_text()?, text)?,
             (Self::Tuple(items), Self::Int(member)) => items.contains(member),
             _ => {
                 return Err(self.instead_of("a list or a set").help("write a set, such as {1, 2}"));
@@ -214,13 +198,22 @@ impl Value {
     }
 
     /// The number of items in it at every level, and how many levels there are. Lists share their
-    /// items, so a short script could otherwise build one that no comparison would ever finish.
+    /// items, so a short script could otherwise build one that no comparison would ever finish. The
+    /// count stops soon after it has passed the limit.
     pub(super) fn extent(&self) -> (usize, usize) {
         match self {
-            Self::List(items) | Self::MixedSet(items) => items
-                .iter()
-                .map(Self::extent)
-                .fold((1, 1), |(size, depth), (inner, below)| (size + inner, depth.max(below + 1))),
+            Self::List(items) | Self::MixedSet(items) => {
+                let mut size = 1;
+                let mut depth = 1;
+                for (inner, below) in items.iter().map(Self::extent) {
+                    size += inner;
+                    depth = depth.max(below + 1);
+                    if size > MAX_ITEMS + 1 {
+                        break;
+                    }
+                }
+                (size, depth)
+            }
             Self::Int(int) => (1 + int.bits() as usize / 256, 0),
             Self::Set(set) => (1 + set.runs().len(), 0),
             Self::Sum(parts) => (1 + parts.len(), 0),

@@ -26,9 +26,10 @@ fn shown(cx: &Cx, claim: impl FnOnce(&Logic) -> Result<bool>) -> Result<bool> {
 
 /// The grounds on which two equal heaps cancel, if every move leaves smaller heaps only.
 pub fn prove_cancelling(rules: &Ruleset, cx: &Cx) -> Result<Option<Basis>> {
-    let shrinks = rules
-        .moves()
-        .all(|one| matches!(one.target, Target::Take(_) | Target::Split(_) | Target::Octal(_)));
+    let shrinks = rules.least_amount() > 0
+        && rules
+            .moves()
+            .all(|one| matches!(one.target, Target::Take(_) | Target::Split(_) | Target::Octal(_)));
     let ends = rules.is_on_heaps()
         && (shrinks
             || !matches!(rules.shape(cx)?, Shape::General)

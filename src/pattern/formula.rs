@@ -7,7 +7,7 @@ use super::recurrence::Recurrence;
 use crate::automata::Dfao;
 
 use crate::diagnostic::{Error, Result};
-use crate::eval::{Cx, Function, Item, Node, Resolver, Scope, Value};
+use crate::eval::{Cx, Function, Item, Position, Resolver, Scope, Value};
 use crate::number::Int;
 
 /// What a formula is made of, where that lets it be counted, inverted or proved.
@@ -71,8 +71,9 @@ impl Formula {
         }
     }
 
-    pub(super) fn body(&self) -> &Node {
-        &self.function.body
+    /// The function `g`, as the evaluator runs it.
+    pub(super) fn function(&self) -> &Function {
+        &self.function
     }
 
     pub fn program(&self) -> Program {
@@ -88,8 +89,15 @@ impl Formula {
         }
     }
 
-    /// The same for any arguments.
-    pub(super) fn at(&self, arguments: impl IntoIterator<Item = Value>, cx: &Cx) -> Result<Int> {
+    /// The same where the arguments may be one list.
+    pub(super) fn at_point(&self, point: &Position, cx: &Cx) -> Result<Int> {
+        match point.shaped() {
+            Some(list) => self.at([list.clone()], cx),
+            None => self.term(point.coordinates(), cx),
+        }
+    }
+
+    fn at(&self, arguments: impl IntoIterator<Item = Value>, cx: &Cx) -> Result<Int> {
         match self.function.call(arguments.into_iter().collect(), cx)? {
             Value::Truth(loses) => Ok(i64::from(!loses).into()),
             other => other.into_int(),

@@ -4,8 +4,8 @@
 use super::families::{self, Candidate, periodic};
 use super::formula::{Formula, Structure};
 use super::sample::{ENDLESS, Square};
-use super::{Law, Pattern, Sample};
-use crate::basis::Basis;
+use super::synthesis::find_formula;
+use super::{Conjecture, Example, Input, Law, Pattern, Period, Sample};
 use crate::diagnostic::{Error, Result};
 use crate::eval::Cx;
 use crate::number::Int;
@@ -63,7 +63,7 @@ impl Structure {
 
 /// The simplest formula that is fitted on `fitted` terms, at most half of the sample, and holds on
 /// all of it.
-pub fn guess(sample: &Sample, fitted: usize, cx: &Cx) -> Result<Option<Pattern>> {
+pub fn guess(sample: &Sample, fitted: usize, cx: &Cx) -> Result<Option<Conjecture>> {
     let part: Sample = sample.prefix(fitted.min(sample.len() / 2));
     if part.len() < sample.start + 24 || (0..sample.len()).any(|n| sample.at(n) == ENDLESS) {
         return Ok(None);
@@ -90,14 +90,36 @@ pub fn guess(sample: &Sample, fitted: usize, cx: &Cx) -> Result<Option<Pattern>>
             late.chain(sample.start..sample.len()).map(|n| (vec![Int::from(n)], sample.at(n)));
         if let Some(mut formula) = candidate.confirm(terms, cx)? {
             formula.structures.extend(others);
-            return Ok(Some(Pattern::checked(Law::Formula(formula.into()), sample)));
+            return Ok(Some(Conjecture::on_sample(Law::Formula(formula.into()), sample)));
         }
     }
     Ok(None)
 }
 
-/// The same for a game on pairs. It is fitted on a quarter of the square.
-pub fn guess_on_pairs(square: &Square, cx: &Cx) -> Result<Option<Pattern>> {
+/// The period of a sample, or if `formulas` are wanted any pattern in it.
+pub fn fit_sequence(sample: &Sample, formulas: bool, cx: &Cx) -> Result<Option<Conjecture>> {
+    let terms = sample.start..sample.len();
+    match Period::observe(sample, &Default::default())?
+        .filter(|period| !formulas || period.is_finite())
+    {
+        None if formulas && sample.len() >= 64 && terms.clone().all(|n| sample.is_finite(n)) => {
+            if let Some(found) = guess(sample, sample.len() / 2, cx)? {
+                return Ok(Some(found));
+            }
+            let examples =
+                Vec::from_iter(terms.map(|n| Example { point: n.into(), term: sample.at(n) }));
+            let input = Input::Numbers(vec![("n".into(), sample.start as u64)]);
+            let found = find_formula(&input, &examples, sample.want, cx)?;
+            Ok(found.map(|formula| {
+                Conjecture::on_table(Law::Formula(formula.into()), sample.want, 1, sample.len(), 0)
+            }))
+        }
+        period => Ok(period.map(|period| Conjecture::of_period(period, sample))),
+    }
+}
+
+/// The simplest formula for a game on pairs. It is fitted on a quarter of the square.
+pub fn guess_on_pairs(square: &Square, cx: &Cx) -> Result<Option<Conjecture>> {
     let mut candidates: Vec<Candidate> = Vec::new();
     for exempt in [0, EXEMPT] {
         let part = Square { exempt, ..square.corner(square.side / 2) };
@@ -112,8 +134,13 @@ pub fn guess_on_pairs(square: &Square, cx: &Cx) -> Result<Option<Pattern>> {
     for candidate in candidates {
         let terms = square.pairs().map(|(a, b)| (vec![a.into(), b.into()], square.at(a, b)));
         if let Some(formula) = candidate.confirm(terms, cx)? {
-            let basis = Basis::checked(square.side as u64 - 1);
-            return Ok(Some(Pattern::new(Law::Formula(formula.into()), square.want, 0, basis)));
+            return Ok(Some(Conjecture::on_table(
+                Law::Formula(formula.into()),
+                square.want,
+                2,
+                square.side,
+                0,
+            )));
         }
     }
     Ok(None)
@@ -135,6 +162,7 @@ impl Pattern {
             domain: self.domain.clone(),
             obstacle: self.obstacle.clone(),
             basis: self.basis.clone(),
+            record: self.record.clone(),
         })
     }
 }

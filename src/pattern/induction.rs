@@ -2,7 +2,7 @@
 
 use super::formula::{Formula, Structure};
 use super::logic::{Known, Logic, Rows};
-use super::{Law, Pattern, Period, families};
+use super::{Conjecture, Law, Pattern, Period, families};
 use crate::automata::{Algebra, Dfao};
 use crate::basis::{Basis, Citation, Status};
 use crate::budget::SECOND;
@@ -49,7 +49,7 @@ pub fn is_readable(rules: &Ruleset, cx: &Cx) -> Result<bool> {
 struct Verdict {
     states: usize,
     largest: usize,
-    /// Whether the formula is the very function that its automaton computes.
+    /// Whether the formula, as it is printed, is shown to be the function that its automaton computes.
     same: bool,
     /// The heap below which the induction holds, and why it stops there.
     limit: Option<(Int, &'static str)>,
@@ -73,28 +73,31 @@ impl Pattern {
             .map(|heap| (heap, "it breaks the rules there"));
         let limit =
             rise.map(|heap| (heap, "a move from it goes up")).into_iter().chain(failure).min();
-        let same: bool = match &self.law {
-            Law::Period(_) => true,
-            Law::Formula(formula) => match formula.structures.first().filter(|_| formula.exact) {
-                Some(Structure::Recurrence(recurrence)) => logic.obeys(&law, recurrence)?,
-                own => own.is_some(),
-            },
+        // A period or an automaton is printed as the very table that was read here.
+        let same = match &self.law {
+            Law::Formula(formula) if formula.family != families::automatic::FAMILY => {
+                match logic.gives(formula.function(), &law, self.want) {
+                    Err(error) if error.is(Fault::Unreadable) && self.automaton().is_some() => {
+                        false
+                    }
+                    same => same?,
+                }
+            }
+            _ => true,
         };
+        if !same && self.automaton().is_none() {
+            return Err(Error::of(
+                Fault::Unreadable,
+                "the formula is not one that an automaton can read",
+            ));
+        }
         Ok(Verdict { states: law.pairs.states(), largest: logic.largest.get(), same, limit })
     }
 
-    /// Tries to prove a checked pattern by induction. What comes back is proved, or says why not, or
-    /// knows the first heap for which it must not answer.
-    pub fn with_proof(mut self, rules: &Ruleset, play: Play, cx: &Cx) -> Result<Self> {
-        let Verdict { states, largest, same, limit } =
-            match decided(cx, || self.verdict(rules, play, cx))? {
-                Ok(verdict) if self.covers_all() => verdict,
-                Ok(_) => return self.tried_far(rules, play, cx),
-                Err(reason) => {
-                    self.obstacle = Some(format!("not proved: {reason}"));
-                    return self.tried_far(rules, play, cx);
-                }
-            };
+    /// The pattern on the strength of a verdict: proved, or ending at the first heap that the
+    /// induction does not reach.
+    fn by_induction(mut self, verdict: Verdict, rules: &Ruleset, cx: &Cx) -> Result<Self> {
+        let Verdict { states, largest, same, limit } = verdict;
         let dfao: Option<Dfao> = self.automaton().cloned();
         let base: usize = dfao.as_ref().map_or_else(|| base_for(rules.nodes()), |dfao| dfao.base);
         if let (Law::Formula(formula), Some(dfao)) = (&mut self.law, dfao) {
@@ -107,10 +110,8 @@ impl Pattern {
             (formula.structures, formula.exact) = (vec![Structure::Automaton(dfao)], true);
         }
         if let Some((heap, why)) = limit {
-            return Ok(self.ending_at(
-                heap.clone(),
-                &format!("the pattern does not reach {}: {why}", brief(heap)),
-            ));
+            let why = format!("the pattern does not reach {}: {why}", brief(&heap));
+            return Ok(self.ending_at(heap).noting(&why));
         }
         let equation: &str = match self.want {
             Want::Value => "the formula at n is the mex of the formula over the options of n",
@@ -129,13 +130,37 @@ impl Pattern {
             vec![("base", base as u64), ("states", states as u64), ("largest", largest as u64)];
         Ok(Self::proved(self.law, self.want, 0, Citation { theorem: INDUCTION, argument, figures }))
     }
+}
 
-    /// The same for a formula on pairs.
-    pub fn with_proof_on_pairs(self, rules: &Ruleset, play: Play, cx: &Cx) -> Result<Self> {
-        let logic = Logic::new(Algebra { base: 2, budget: cx.budget }, &[])?;
-        let solves = || logic.solves_pairs(rules, &logic.on_pairs(&self)?, true, play, self.want);
-        if !self.covers_all() || decided(cx, solves)? != Ok(true) {
-            return self.tried_far(rules, play, cx);
+/// What an attempt at a proof makes of a conjecture.
+pub enum Induction {
+    Settled(Pattern),
+    Open(Conjecture),
+}
+
+impl Conjecture {
+    /// Tries to prove a formula for heaps or pairs by induction.
+    pub fn by_induction(mut self, rules: &Ruleset, play: Play, cx: &Cx) -> Result<Induction> {
+        if rules.arity() == 2 {
+            return self.by_induction_on_pairs(rules, play, cx);
+        }
+        match decided(cx, || self.pattern.verdict(rules, play, cx))? {
+            Ok(verdict) if self.pattern.covers_all() => {
+                return self.pattern.by_induction(verdict, rules, cx).map(Induction::Settled);
+            }
+            Ok(_) => {}
+            Err(reason) => self.pattern.obstacle = Some(format!("not proved: {reason}")),
+        }
+        Ok(Induction::Open(self))
+    }
+
+    fn by_induction_on_pairs(self, rules: &Ruleset, play: Play, cx: &Cx) -> Result<Induction> {
+        let (logic, pattern) =
+            (Logic::new(Algebra { base: 2, budget: cx.budget }, &[])?, &self.pattern);
+        let solves =
+            || logic.solves_pairs(rules, &logic.on_pairs(pattern)?, true, play, pattern.want);
+        if !pattern.covers_all() || decided(cx, solves)? != Ok(true) {
+            return Ok(Induction::Open(self));
         }
         let largest = logic.largest.get();
         let argument = vec![
@@ -146,7 +171,13 @@ impl Pattern {
             "So by induction the formula is right everywhere.".into(),
         ];
         let figures = vec![("base", 2), ("largest", largest as u64)];
-        Ok(Self::proved(self.law, self.want, 0, Citation { theorem: INDUCTION, argument, figures }))
+        let Pattern { law, want, .. } = self.pattern;
+        Ok(Induction::Settled(Pattern::proved(
+            law,
+            want,
+            0,
+            Citation { theorem: INDUCTION, argument, figures },
+        )))
     }
 }
 
@@ -251,6 +282,29 @@ mod tests {
     }
 
     #[test]
+    fn a_proof_reads_the_formula_as_it_is_printed() {
+        let budget = Budget::default();
+        let cx = Cx::new(&budget, &Nobody);
+        let logic = Logic::new(Algebra { base: 2, budget: &budget }, &[]).unwrap();
+        let parity = Dfao { base: 2, next: vec![vec![0, 1], vec![0, 1]], terms: vec![0, 1] };
+        let law = logic.of_automaton(&parity).unwrap();
+        for (body, is_right) in [
+            ("n % 2", true),
+            ("if n < 2 then n else g(n-2)", true),
+            ("if n == 10^9 then 1 else n % 2", false),
+            ("if n < 2 then n else g(n+2)", false),
+        ] {
+            let program = crate::pattern::Program::on_heap(crate::pattern::tree::quote(body));
+            let formula = Formula::compile("test", program, &cx).unwrap();
+            assert_eq!(
+                logic.gives(formula.function(), &law, Want::Value).unwrap(),
+                is_right,
+                "{body}"
+            );
+        }
+    }
+
+    #[test]
     fn changing_any_one_output_makes_the_proof_fail() {
         let budget = Budget::default();
         let cx = Cx::new(&budget, &Nobody);
@@ -271,8 +325,11 @@ mod tests {
             let mut table = Table::new(&rules, play, &cx).unwrap();
             table.extend(8192, &cx).unwrap();
             let sample = Sample::new(table.stretch(0..8192).unwrap().clone(), 0, 8192, want);
-            let proved =
-                guess(&sample, 4096, &cx).unwrap().unwrap().with_proof(&rules, play, &cx).unwrap();
+            let conjecture = guess(&sample, 4096, &cx).unwrap().unwrap();
+            let Induction::Settled(proved) = conjecture.by_induction(&rules, play, &cx).unwrap()
+            else {
+                panic!("{text}")
+            };
             assert!(proved.is_proved(), "{text}");
             let dfao = proved.automaton().unwrap();
             let logic = Logic::new(Algebra { base: dfao.base, budget: &budget }, &[]).unwrap();

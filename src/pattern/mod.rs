@@ -1,6 +1,6 @@
 //! Periods, formulas and their proofs. Only the verifiers in here can call a pattern proved.
 
-mod conditions;
+mod dead;
 mod ending;
 mod families;
 mod far;
@@ -19,24 +19,28 @@ mod theorems;
 pub mod tree;
 mod trial;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
+pub use dead::refuse_dead_clauses;
 pub use ending::{prove_cancelling, prove_traps, trapped};
 use formula::Formula;
-pub use guess::{guess, guess_on_pairs};
-pub use induction::{Decision, count_cases, decide, is_readable, prove_rows};
+pub use guess::{fit_sequence, guess, guess_on_pairs};
+pub use induction::{Decision, Induction, count_cases, decide, is_readable, prove_rows};
 pub use logic::{Known, Terms};
 pub use period::Period;
 pub use program::Program;
 pub use restricted::prove_share;
-pub use sample::{Sample, Square};
+pub use sample::{ENDLESS, Sample, Square};
 pub use synthesis::{Example, Input, Restriction, synthesise};
 pub use theorems::{
     candidate_period, prove_interval, prove_partizan_period, prove_period, prove_quotient,
 };
 
+pub use trial::{Conjecture, Reply, Subject, Verdict};
+
 use crate::basis::{Basis, Citation, Status};
-use crate::diagnostic::{Error, Result, brief};
+use crate::diagnostic::{Error, Result};
 use crate::eval::{Cx, Position};
 use crate::number::{Int, IntSet};
 use crate::solver::{Fact, Store, Want};
@@ -54,8 +58,6 @@ struct Domain {
     gaps: IntSet,
     /// The first heap or coordinate from which it says nothing.
     end: Option<Int>,
-    /// Whether it is known to be wrong somewhere past its table.
-    broken: bool,
 }
 
 /// A law for the values or the outcomes of a game, with what it rests on.
@@ -69,6 +71,8 @@ pub struct Pattern {
     /// Why it could not be proved.
     pub obstacle: Option<String>,
     basis: Basis,
+    /// What its trial found, if it is neither proved nor confined to what was computed.
+    record: Option<Rc<RefCell<trial::Record>>>,
 }
 
 impl Pattern {
@@ -81,16 +85,7 @@ impl Pattern {
                 .collect();
             domain.end = (!period.is_finite()).then(|| period.preperiod.into());
         }
-        Self { law, want, is_coded: false, domain, obstacle: None, basis }
-    }
-
-    /// A law that holds throughout `sample`.
-    fn checked(law: Law, sample: &Sample) -> Self {
-        Self::new(law, sample.want, sample.start, Basis::checked(sample.len() as u64 - 1))
-    }
-
-    pub fn of_period(period: Period, sample: &Sample) -> Self {
-        Self::checked(Law::Period(period), sample)
+        Self { law, want, is_coded: false, domain, obstacle: None, basis, record: None }
     }
 
     fn proved(law: Law, want: Want, start: usize, proof: Citation) -> Self {
@@ -102,7 +97,7 @@ impl Pattern {
         )
     }
 
-    pub fn of_codes(self) -> Self {
+    fn of_codes(self) -> Self {
         Self { is_coded: true, ..self }
     }
 
@@ -174,30 +169,26 @@ impl Pattern {
         self.domain.end.as_ref()
     }
 
-    /// Whether it is known to be wrong somewhere, and so is no more than its table.
-    pub fn is_broken(&self) -> bool {
-        self.domain.broken
-    }
-
     /// The first position past the table on which it was checked.
     fn table_end(&self) -> usize {
         self.basis.checked_to.map_or(0, |to| to as usize + 1)
     }
 
-    fn ending_at(mut self, end: Int, why: &str) -> Self {
-        self.basis.note(why);
+    fn ending_at(mut self, end: Int) -> Self {
         self.domain.end = self.domain.end.into_iter().chain([end]).min();
         self
     }
 
-    pub fn ending_with_table(self, why: &str) -> Self {
-        let end = self.table_end().into();
-        self.ending_at(end, why)
+    pub fn noting(mut self, note: &str) -> Self {
+        self.basis.note(note);
+        self
     }
 
-    fn broken_at(mut self, position: &Position) -> Self {
-        self.domain.broken = true;
-        self.ending_with_table(&breakage(position))
+    /// The same, where the positions that it was checked on are a small part of a game's.
+    pub fn on_part_of_game(mut self) -> Self {
+        self.basis.checked_on = Some(self.table_end() as u64);
+        self.basis.checked_to = Some(0);
+        self
     }
 
     /// The terms of these heaps, if it is a period that covers them and they fit a table.
@@ -215,10 +206,7 @@ impl Pattern {
             _ if !self.covers(position) => Ok(None),
             (Law::Period(period), heap) => Ok(heap.map(|heap| period.at(heap))),
             (Law::Formula(formula), _) => {
-                match cx.budget.within(crate::budget::SECOND, || match position.shaped() {
-                    Some(list) => formula.at([list.clone()], cx),
-                    None => formula.term(position.coordinates(), cx),
-                }) {
+                match cx.budget.within(crate::budget::SECOND, || formula.at_point(position, cx)) {
                     Err(Error::Bad(_)) => Ok(None),
                     other => other,
                 }
@@ -230,11 +218,4 @@ impl Pattern {
     pub fn fact(&self, position: &Position, cx: &Cx) -> Result<Option<Fact>> {
         Ok(self.term(position, cx)?.map(|term| sample::decode(term, self.want)))
     }
-}
-
-pub fn breakage(position: &Position) -> String {
-    format!(
-        "a pattern fits the table but does not last: it breaks the rules at {}",
-        brief(position)
-    )
 }

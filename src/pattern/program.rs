@@ -59,14 +59,6 @@ impl Program {
         Self::on(&["a", "b"], body)
     }
 
-    /// The same with its last parameters fixed.
-    pub(super) fn given(mut self, values: &[Int]) -> Self {
-        let fixed = self.parameters.split_off(self.parameters.len() - values.len());
-        self.with(
-            fixed.iter().zip(values).map(|(name, value)| define(name, &[], value.clone().into())),
-        )
-    }
-
     pub(super) fn with(mut self, helpers: impl IntoIterator<Item = Arc<Binding>>) -> Self {
         self.helpers.extend(helpers);
         self

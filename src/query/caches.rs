@@ -34,6 +34,10 @@ impl Caches {
         })
     }
 
+    pub fn is_busy(&self) -> bool {
+        self.0.borrow().iter().any(|(_, cache)| cache.try_borrow_mut().is_err())
+    }
+
     pub fn clear(&self) {
         self.0.borrow_mut().clear();
     }

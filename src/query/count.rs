@@ -11,7 +11,7 @@ use crate::budget::SECOND;
 use crate::diagnostic::{Error, Result};
 use crate::eval::{Cx, MAX_ITEMS, Position, Value};
 use crate::number::{Int, IntSet, Spectrum, Stairs, reduce_count};
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, Reply};
 use crate::solver::{Grundy, Outcome, Play, Want};
 
 /// The largest value that a histogram has a place for.
@@ -152,14 +152,14 @@ impl Side {
         }
         let worth_a_look = self.laws.proved(want).is_some() || self.is_beyond_tables(&last);
         let pattern = if worth_a_look { self.trusted_pattern(want, cx)? } else { None };
-        let fails = |pattern: &Pattern| {
-            Ok::<_, Error>(
-                !pattern.is_proved()
-                    && pattern.fails_at(&last, SECOND / 1000, &self.rules, self.play, cx)?,
-            )
-        };
         match pattern {
-            Some(pattern) if pattern.covers(&last) && !fails(&pattern)? => {
+            Some(pattern)
+                if pattern.covers(&last)
+                    && matches!(
+                        pattern.try_at(&last, &mut self.subject(None), cx)?,
+                        Reply::Passes
+                    ) =>
+            {
                 cx.went_via("pattern");
                 Ok(Some(pattern))
             }

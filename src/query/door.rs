@@ -8,7 +8,7 @@ use super::{
     Sum, Survey,
 };
 use crate::basis::Basis;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Fault, Result, brief};
 use crate::eval::{Cx, Value};
 use crate::forms::Form;
 use crate::number::Int;
@@ -35,11 +35,16 @@ pub(super) fn enter<T>(
     cx: &Cx,
     job: impl FnOnce() -> Result<T>,
 ) -> Result<Answer<T>> {
+    if let Some(game) = games.iter().find(|game| game.is_busy()) {
+        return Err(Error::of(
+            Fault::Undetermined,
+            format!("{} is asked about by a rule that its own moves depend on", brief(&game.name)),
+        )
+        .help("a rule may ask only about a game that does not lead back to its own"));
+    }
     let (value, mut basis) = cx.apart(job)?;
     for game in games {
-        [&*game.name.basis, &game.name.def.basis, &game.rules.basis()]
-            .into_iter()
-            .for_each(|ground| basis.include(ground));
+        basis.include(&game.rules.basis());
     }
     Ok(Answer { value, basis })
 }

@@ -1,73 +1,129 @@
 //! Patterns along a family of positions with one parameter. They are only ever checked.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use super::thresholds::LOOK;
-use super::{Survey, despite_limits};
-use crate::basis::Basis;
+use super::{Solver, Sum, Survey, despite_limits};
 use crate::diagnostic::{Error, Result};
-use crate::eval::Cx;
-use crate::pattern::{Input, Pattern, Period, Sample, guess, synthesise};
-use crate::solver::{Fact, Store, Want};
+use crate::eval::{Cx, Position};
+use crate::number::Int;
+use crate::pattern::{Conjecture, Sample, Subject, fit_sequence};
+use crate::rules::Ruleset;
+use crate::solver::{PartizanOutcome, Play, Store, Want};
 
 /// A family may have no member at numbers below this, as `board(k - 3, 2)` has none.
 const FAULTY: usize = 65;
 /// The most members that are looked at without `upto`.
 const LONGEST: usize = 4096;
 
-pub struct Family<'a> {
-    pub fact: &'a mut dyn FnMut(usize) -> Result<Fact>,
-    pub want: Want,
-    /// Raised by `fact` if it gives the coded outcomes of a partizan game, which count as values.
-    pub is_coded: &'a Cell<bool>,
-    /// The last member to look at, or else the work for as many as it allows.
-    pub upto: Option<usize>,
+/// The terms of the members 0, 1, 2, …, up to `upto` or else for as long as they come cheaply, and
+/// the first member that there is.
+pub(super) fn first_terms(
+    upto: Option<usize>,
+    cx: &Cx,
+    mut term: impl FnMut(usize) -> Result<Option<u32>>,
+) -> Result<(Store, usize)> {
+    let (mut terms, mut start) = (Store::default(), 0);
+    let extend = || {
+        for index in 0..=upto.unwrap_or(LONGEST - 1) {
+            let term = match cx.tentatively(|| term(index)) {
+                Err(Error::Bad(_)) if index == start && index < FAULTY => {
+                    start += 1;
+                    Some(0)
+                }
+                term => term?,
+            };
+            let Some(term) = term else { break };
+            terms.push(term);
+        }
+        Ok(())
+    };
+    let work = upto.map_or(cx.budget.scaled(LOOK), |_| u64::MAX);
+    despite_limits(cx.budget.within(work, extend), cx)?;
+    Ok((terms, start))
 }
 
-impl Family<'_> {
+pub struct Family<'a> {
+    solver: &'a Solver,
+    member: &'a dyn Fn(&Int) -> Result<Sum>,
+    play: Play,
+    /// The rules of the games that the members so far are in.
+    rules: Vec<Rc<Ruleset>>,
+}
+
+impl<'a> Family<'a> {
+    pub fn new(solver: &'a Solver, member: &'a dyn Fn(&Int) -> Result<Sum>, play: Play) -> Self {
+        Self { solver, member, play, rules: Vec::new() }
+    }
+
+    /// In a partizan game, the term is the coded outcome if `may_code`.
+    fn term(&self, sum: &Sum, want: Want, may_code: bool, cx: &Cx) -> Result<Option<u32>> {
+        let is_coded = may_code && sum.is_partizan();
+        let fact = self.solver.ask(sum, cx, |desk| match is_coded {
+            true => Ok(PartizanOutcome::coded(PartizanOutcome::of(desk.starts(self.play)?))),
+            false => desk.fact(self.play, want),
+        })?;
+        Ok(Sample::encode(&fact.on(cx), if is_coded { Want::Value } else { want }))
+    }
+
     /// The period of the terms, or if `formulas` are wanted any pattern in them.
-    pub fn survey(self, formulas: bool, cx: &Cx) -> Result<Survey> {
-        let (mut terms, mut start) = (Store::default(), 0);
-        let want = || if self.is_coded.get() { Want::Value } else { self.want };
-        let extend = || {
-            for index in 0..=self.upto.unwrap_or(LONGEST - 1) {
-                let term = match cx.tentatively(|| Ok(Sample::encode(&(self.fact)(index)?, want())))
-                {
-                    Err(Error::Bad(_)) if index == start && index < FAULTY => {
-                        start += 1;
-                        Some(0)
-                    }
-                    term => term?,
-                };
-                let Some(term) = term else { break };
-                terms.push(term);
+    pub fn survey(
+        mut self,
+        want: Want,
+        formulas: bool,
+        upto: Option<usize>,
+        cx: &Cx,
+    ) -> Result<Survey> {
+        let (is_coded, may_code) = (Cell::new(false), formulas || want == Want::Outcome);
+        let (terms, start) = first_terms(upto, cx, |index| {
+            let sum = (self.member)(&index.into())?;
+            is_coded.set(may_code && sum.is_partizan());
+            if self.rules.is_empty() {
+                self.rules = sum.rules();
             }
-            Ok(())
-        };
-        let work = self.upto.map_or(cx.budget.scaled(LOOK), |_| u64::MAX);
-        despite_limits(cx.budget.within(work, extend), cx)?;
-        let sample = Sample::new(terms.into(), start, usize::MAX, want());
-        let pattern = fit(&sample, formulas, cx)?;
-        let pattern =
-            pattern.map(|found| if self.is_coded.get() { found.of_codes() } else { found });
-        Ok(Survey { pattern: pattern.map(Into::into), length: sample.len(), doubts: Vec::new() }
-            .on(cx))
+            self.term(&sum, want, may_code, cx)
+        })?;
+        let sample = Sample::new(
+            terms.into(),
+            start,
+            usize::MAX,
+            if is_coded.get() { Want::Value } else { want },
+        );
+        let found = fit_sequence(&sample, formulas, cx)?;
+        let found = if is_coded.get() { found.map(Conjecture::of_codes) } else { found };
+        Ok(Survey::tried(found, sample.len(), &mut self, cx)?.on(cx))
     }
 }
 
-/// The period of a sample, or if `formulas` are wanted any pattern in it.
-pub(super) fn fit(sample: &Sample, formulas: bool, cx: &Cx) -> Result<Option<Pattern>> {
-    let (period, terms) =
-        (Period::observe(sample, &Default::default())?, sample.start..sample.len());
-    match period.filter(|period| !formulas || period.is_finite()) {
-        None if formulas && sample.len() >= 64 && terms.clone().all(|n| sample.is_finite(n)) => {
-            if let Some(found) = guess(sample, sample.len() / 2, cx)? {
-                return Ok(Some(found));
-            }
-            let examples: Vec<_> = terms.map(|n| (vec![n.into()], sample.at(n))).collect();
-            let input = Input::Numbers(vec![("n".into(), sample.start as u64)]);
-            synthesise(&input, &examples, sample.want, Basis::checked(sample.len() as u64 - 1), cx)
-        }
-        period => Ok(period.map(|period| Pattern::of_period(period, sample))),
+impl Subject for Family<'_> {
+    fn play(&self) -> Play {
+        self.play
+    }
+
+    fn parts(&mut self, point: &Position, _: &Cx) -> Result<Vec<(Rc<Ruleset>, Position)>> {
+        let sum = (self.member)(&point.coordinates()[0])?;
+        Ok(sum
+            .parts
+            .iter()
+            .map(|(game, part)| (sum.games[*game].rules.clone(), part.clone()))
+            .collect())
+    }
+
+    /// In a family such as `2k` or `k+1`, an option's number is not known.
+    fn point_of(&self, _: &Position, _: &Position) -> Option<Position> {
+        None
+    }
+
+    fn solve(&mut self, point: &Position, want: Want, cx: &Cx) -> Result<Option<u32>> {
+        self.term(&(self.member)(&point.coordinates()[0])?, want, true, cx)
+    }
+
+    fn rules(&self) -> Vec<Rc<Ruleset>> {
+        self.rules.clone()
+    }
+
+    fn growing(&self) -> Vec<usize> {
+        Vec::new()
     }
 }

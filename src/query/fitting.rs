@@ -1,34 +1,36 @@
-//! Gathers examples for the synthesiser, and tries what it finds against the rules further out.
-
-use std::rc::Rc;
+//! Gathers examples for the synthesiser, and puts what it finds on trial.
 
 use foldhash::HashSet;
 use itertools::Itertools;
 
+use super::Survey;
 use super::side::Side;
 use super::thresholds::LOOK;
-use super::{Positions, Survey};
-use crate::basis::Basis;
 use crate::budget::SECOND;
-use crate::diagnostic::{Error, Result, brief, join};
-use crate::eval::{Cx, GameDef, GameRef, Position, Question, Value};
-use crate::pattern::{Example, Input, Pattern, Restriction, breakage, synthesise};
-use crate::rules::Ruleset;
-use crate::solver::{Play, Want};
+use crate::diagnostic::{Error, Fault, Result};
+use crate::eval::{Cx, Position, Value};
+use crate::number::Int;
+use crate::pattern::{
+    ENDLESS, Example, Induction, Input, Restriction, Subject, Verdict, synthesise,
+};
+use crate::solver::Want;
+use crate::syntax::ast::Form;
 
-/// The most examples, and how many are drawn before the sizes grow.
+/// The fewest examples that a formula is fitted on and the most, and how many are drawn before the sizes grow.
+const FEWEST: usize = 100;
 const EXAMPLES: usize = 2400;
 const PER_LEVEL: usize = 300;
-/// The work for one example, and for one trial.
+/// The work for one example.
 const ONE: u64 = SECOND / 10;
-const TRIAL: u64 = SECOND / 2000;
+/// How many formulas are tried, each fitted to the counterexamples of those before it too.
+const TRIES: usize = 3;
 
 /// Draws inputs in a fixed order, so that the same rules always get the same formula.
 /// It draws no `usize`, which would give other numbers on a 32-bit machine.
-struct Draws(fastrand::Rng);
+pub(super) struct Draws(pub fastrand::Rng);
 
 impl Draws {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(fastrand::Rng::with_seed(1))
     }
 
@@ -52,60 +54,90 @@ impl Draws {
     }
 }
 
-/// Examples of growing size, for as long as they come cheaply. None, if some has no finite term.
-fn gather(
+/// The term at a point, or why there is none.
+enum Solved {
+    Term(u32),
+    TooCostly,
+    /// A draw, or an error in the rules.
+    NoTerm(Option<String>),
+}
+
+fn solve(subject: &mut dyn Subject, point: &Position, want: Want, cx: &Cx) -> Result<Solved> {
+    let solve = || cx.budget.within(cx.budget.scaled(ONE), || subject.solve(point, want, cx));
+    match cx.apart(|| cx.strictly(solve)).map(|(term, _)| term.flatten()) {
+        Ok(Some(ENDLESS)) => Ok(Solved::NoTerm(None)),
+        Ok(term) => Ok(term.map_or(Solved::TooCostly, Solved::Term)),
+        // Rules with two readings have no one formula, so the user has to choose.
+        Err(Error::Bad(why)) if why.fault != Fault::Ambiguous => {
+            let help = why.help.map_or(String::new(), |help| format!("; {help}"));
+            Ok(Solved::NoTerm(Some(format!("no formula was looked for: {}{help}", why.message))))
+        }
+        Err(other) => Err(other),
+    }
+}
+
+/// Examples of growing size, for as long as they come cheaply. The error is why some has no term.
+pub(super) fn gather(
+    subject: &mut dyn Subject,
+    want: Want,
     cx: &Cx,
-    mut draw: impl FnMut(usize) -> Vec<Value>,
-    mut term: impl FnMut(&[Value]) -> Result<Option<u32>>,
-) -> Result<Vec<Example>> {
-    let (mut examples, mut seen, deadline) =
-        (Vec::new(), HashSet::default(), cx.budget.spent() + cx.budget.scaled(LOOK / 2));
+    mut draw: impl FnMut(usize) -> Position,
+) -> Result<std::result::Result<Vec<Example>, Survey>> {
+    let (mut examples, mut seen) = (Vec::new(), HashSet::default());
+    let deadline = cx.budget.spent() + cx.budget.scaled(LOOK / 2);
     for turn in 0..3 * EXAMPLES {
-        let arguments = draw(turn / PER_LEVEL);
+        let point = draw(turn / PER_LEVEL);
         if examples.len() == EXAMPLES || cx.budget.spent() > deadline {
             break;
-        } else if seen.insert(arguments.clone()) {
-            match cx.apart(|| {
-                cx.strictly(|| cx.budget.within(cx.budget.scaled(ONE), || term(&arguments)))
-            }) {
-                Ok((Some(Some(term)), _)) => examples.push((arguments, term)),
-                Ok((None, _)) => break,
-                Ok((Some(None), _)) | Err(Error::Bad(_)) => return Ok(Vec::new()),
-                Err(halt) => return Err(halt),
+        } else if seen.insert(point.clone()) {
+            match solve(subject, &point, want, cx)? {
+                Solved::Term(term) => examples.push(Example { point, term }),
+                Solved::TooCostly => break,
+                Solved::NoTerm(why) => {
+                    return Ok(Err(Survey {
+                        doubts: why.into_iter().map(Into::into).collect(),
+                        ..Survey::default()
+                    }));
+                }
             }
         }
     }
-    Ok(examples)
+    Ok(Ok(examples))
 }
 
-fn largest(examples: &[Example], of: impl Fn(&[Value]) -> Option<usize>) -> usize {
-    examples.iter().filter_map(|example| of(&example.0)).max().unwrap_or(0)
-}
-
-fn size(value: &Value) -> Option<usize> {
-    Some(value.clone().into_int().ok()?.clamped())
-}
-
-/// The survey for examples that reach `reach`, in rules whose largest number is `constant`.
-fn survey(
+/// Fits a formula, and has it proved or else tried. A counterexample goes back to the synthesiser.
+pub(super) fn fit(
+    subject: &mut dyn Subject,
     input: &Input,
-    examples: &[Example],
+    mut examples: Vec<Example>,
     want: Want,
-    [reach, constant]: [usize; 2],
-    scope: String,
     cx: &Cx,
 ) -> Result<Survey> {
+    let reach = Input::reach(examples.iter().map(|example| &example.point));
     let mut survey = Survey { length: reach + 1, ..Survey::default() };
-    if constant > 3 && reach / 2 < constant && !examples.is_empty() {
+    let rules = subject.rules().swap_remove(0);
+    let constant = rules.largest_constant.clamped();
+    if constant > (reach / 2).max(3) && !examples.is_empty() {
         survey.doubts.push(format!(
-            "the rules mention {constant}, which is too large to fit a formula past; as a parameter, `game g(k) {{ … }}`, it could be varied"
-        ).into());
-    } else if examples.len() >= 100 {
-        let basis = Basis::checked(reach as u64).noting(&format!(
-            "the formula was checked at {} small positions, with {scope}",
-            examples.len()
-        ));
-        survey.pattern = synthesise(input, examples, want, basis, cx)?.map(Rc::new);
+"the rules mention {constant}, which is too large to fit a formula past; as a parameter, `game g(k) {{ … }}`, it could be varied"
+).into());
+        return Ok(survey);
+    }
+    for _ in 0..if examples.len() >= FEWEST { TRIES } else { 0 } {
+        let Some(found) = synthesise(input, &examples, want, cx)? else { break };
+        let is_on_pairs = rules.arity() == 2 && rules.open_parameters == 0 && !rules.leaves;
+        let verdict = match if is_on_pairs {
+            found.by_induction(&rules, subject.play(), cx)?
+        } else {
+            Induction::Open(found)
+        } {
+            Induction::Settled(pattern) => Verdict::Stands(pattern.into()),
+            Induction::Open(open) => open.tried(subject, cx)?,
+        };
+        survey = Survey::of(verdict, survey.length);
+        let Some(point) = survey.counterexample.clone() else { break };
+        let Solved::Term(term) = solve(subject, &point, want, cx)? else { break };
+        examples.insert(0, Example { point, term });
     }
     Ok(survey)
 }
@@ -114,168 +146,21 @@ impl Side {
     /// A formula for a game on tuples, or on lists of this kind.
     pub fn fit(&mut self, want: Want, restriction: Restriction, cx: &Cx) -> Result<Survey> {
         let (rules, mut draws) = (self.rules.clone(), Draws::new());
-        let (arity, sorted) =
-            (rules.arity(), rules.def.syntax.forms == [crate::syntax::ast::Form::Multiset]);
-        let mut draw = |level: usize| match arity {
-            0 => vec![draws.list(level, restriction, sorted)],
-            _ => draws.numbers(arity, 4 + arity + level).into_iter().map(Value::from).collect(),
+        let is_multiset = rules.def.syntax.forms == [Form::Multiset];
+        let draw = |level: usize| match rules.arity() {
+            0 => Position::Shaped(draws.list(level, restriction, is_multiset).into()),
+            arity => Position::new(
+                &draws.numbers(arity, 4 + arity + level).into_iter().map(Int::from).collect_vec(),
+            ),
         };
-        let position = |arguments: &[Value]| {
-            Position::of(&if arity == 0 {
-                arguments[0].clone()
-            } else {
-                Value::tuple(arguments.to_vec())?
-            })
-        };
-        let examples = gather(cx, &mut draw, |arguments| {
-            let fact = self
-                .computed_column(&Positions::Listed(vec![position(arguments)?]), want, cx)?
-                .at(0);
-            Ok(crate::pattern::Sample::encode(&fact, want)
-                .filter(|_| fact.value != crate::solver::Grundy::Infinite))
-        })?;
-        let items = |arguments: &[Value]| arguments[0].items(cx).ok();
-        let (input, reach, scope) = if arity == 0 {
-            let longest = largest(&examples, |arguments| Some(items(arguments)?.len()));
-            let item = largest(&examples, |arguments| size(items(arguments)?.iter().max()?));
-            (
-                Input::List(restriction),
-                longest.min(item),
-                format!("up to {longest} items, and none above {item}"),
-            )
-        } else {
-            let reach = largest(&examples, |arguments| size(arguments.iter().min()?));
-            (
-                Input::numbers(
-                    rules.coordinates.iter().map(|name| (name.to_string(), 0)).collect(),
-                ),
-                reach,
-                format!("numbers up to about {reach}"),
-            )
-        };
-        let mut survey =
-            survey(&input, &examples, want, [reach, rules.largest_constant.clamped()], scope, cx)?;
-        let Some(pattern) = survey.pattern.take().and_then(Rc::into_inner) else {
-            return Ok(survey);
-        };
-        for level in (0..240).map(|turn| 6 + turn * turn / 400) {
-            let far = position(&draw(level))?;
-            if pattern.fails_at(&far, TRIAL, &rules, self.play, cx)? {
-                return Ok(Survey { doubts: vec![breakage(&far).into()], ..survey });
+        let input = match rules.arity() {
+            0 => Input::List { restriction, is_multiset },
+            _ => {
+                Input::numbers(rules.coordinates.iter().map(|name| (name.to_string(), 0)).collect())
             }
-        }
-        if arity == 2 {
-            return self.examine(Some(pattern), survey.length, true, cx);
-        }
-        Ok(Survey { pattern: Some(pattern.into()), ..survey })
-    }
-}
-
-/// The games that one definition gives for small parameters.
-pub struct Kin<'a> {
-    pub def: &'a Rc<GameDef>,
-    /// The parameters to try; if there are none, small positive ones.
-    pub given: &'a [Rc<[Value]>],
-    pub play: Play,
-    pub want: Want,
-}
-
-impl Kin<'_> {
-    /// A formula in the position and the parameters, which are numbers.
-    pub fn fit(&self, cx: &Cx) -> Result<Survey> {
-        let (syntax, mut draws) = (&self.def.syntax, Draws::new());
-        let (arity, count) = (syntax.coordinates.len().max(1), syntax.parameters.len());
-        let mut parameters = Vec::new();
-        let mut turn = 0;
-        let draw = |level: usize| {
-            // Each game costs a compilation, so it serves for a few positions.
-            if turn % 12 == 0 {
-                parameters = match self.given {
-                    [] => {
-                        (0..count).map(|_| draws.0.u64(2..=12 + 8 * level as u64).into()).collect()
-                    }
-                    given => given[draws.0.u64(..given.len() as u64) as usize].to_vec(),
-                };
-            }
-            turn += 1;
-            let span = parameters.iter().filter_map(size).max().unwrap_or(0).min(1000) as u64;
-            let most = if arity == 1 { 10 + span * (2 + level as u64) } else { 6 + 2 * span };
-            (0..arity)
-                .map(|_| draws.0.u64(..=most).into())
-                .chain(parameters.iter().cloned())
-                .collect()
         };
-        let question = match (self.want, self.play) {
-            (Want::Value, Play::Normal) => Question::Sg,
-            (Want::Value, Play::Misere) => Question::MisereSg,
-            (Want::Outcome, Play::Normal) => Question::Wins,
-            (Want::Outcome, Play::Misere) => Question::MisereWins,
-        };
-        let examples = gather(cx, draw, |arguments| {
-            let game =
-                GameRef::new(self.def.clone(), arguments[arity..].to_vec(), Basis::default())?;
-            let at = if arity == 1 {
-                arguments[0].clone()
-            } else {
-                Value::tuple(arguments[..arity].to_vec())?
-            };
-            let ask = |question: Question| cx.oracle.ask(question, Some(&game), &at, cx);
-            let loses =
-                if self.play == Play::Normal { Question::Loses } else { Question::MisereLoses };
-            Ok(match ask(question)? {
-                Value::Truth(true) => Some(1),
-                Value::Truth(false) => (ask(loses)? == Value::Truth(true)).then_some(0),
-                value => size(&value).and_then(|value| value.try_into().ok()),
-            })
-        })?;
-        let column = |at: usize| examples.iter().filter_map(move |example| size(&example.0[at]));
-        let range = |at: usize| column(at).minmax().into_option().unwrap_or((0, 0));
-        let position =
-            syntax.coordinates.iter().map(ToString::to_string).pad_using(1, |_| "n".into());
-        let names: Vec<_> =
-            position.chain(syntax.parameters.iter().map(ToString::to_string)).collect();
-        let least = |(at, name): (usize, &String)| {
-            (name.clone(), if at < arity { 0 } else { range(at).0 as u64 })
-        };
-        let scope = join(
-            (0..arity + count)
-                .map(|at| format!("{} from {} to {}", brief(&names[at]), range(at).0, range(at).1)),
-            " and ",
-        );
-        let reach = (0..arity + count).map(|at| range(at).1).min().unwrap_or(0);
-        let constant = Ruleset::largest_beside_parameters(self.def, cx)?.clamped();
-        survey(
-            &Input::numbers(names.iter().enumerate().map(least).collect()),
-            &examples,
-            self.want,
-            [reach, constant],
-            scope,
-            cx,
-        )
-    }
-
-    /// The formula for one game, unless it is seen to break that game's rules near `asked` or a parameter.
-    pub fn apply(
-        &self,
-        pattern: &Pattern,
-        rules: &Ruleset,
-        asked: &Position,
-        cx: &Cx,
-    ) -> Result<Option<Pattern>> {
-        let own = pattern.given(&rules.arguments, cx)?;
-        let marks = rules.arguments.iter().filter_map(|argument| argument.clone().into_int().ok());
-        let marks =
-            marks.flat_map(|mark| [&mark * 2, mark]).chain([8.into()]).chain(asked.heap().cloned());
-        let near = marks
-            .flat_map(|mark| (-8..=8).map(move |shift| &mark + shift))
-            .filter(|heap| !heap.is_negative());
-        for position in
-            near.map(|heap| Position::new(&vec![heap; rules.arity()])).chain([asked.clone()])
-        {
-            if own.fails_at(&position, TRIAL / 4, rules, self.play, cx)? {
-                return Ok(None);
-            }
-        }
-        Ok(Some(own))
+        let subject = &mut self.subject(None);
+        gather(subject, want, cx, draw)?
+            .map_or_else(Ok, |examples| fit(subject, &input, examples, want, cx))
     }
 }

@@ -12,6 +12,7 @@ use crate::basis::Basis;
 use crate::budget::SECOND;
 use crate::diagnostic::Result;
 use crate::eval::{Cx, GameRef, Position, Value};
+use crate::pattern::refuse_dead_clauses;
 use crate::rules::Ruleset;
 use crate::solver::{Claim, Explorer, Fact, Play, Want};
 
@@ -28,8 +29,10 @@ pub struct Game {
 
 impl Game {
     pub(super) fn new(name: GameRef, kin: Rc<Caches>, plain: bool, cx: &Cx) -> Result<Self> {
+        let rules = Ruleset::compile(&name, cx)?;
+        refuse_dead_clauses(&rules, cx)?;
         Ok(Self {
-            rules: Ruleset::compile(&name, cx)?.into(),
+            rules: rules.into(),
             name,
             plain,
             sides: Default::default(),
@@ -38,7 +41,12 @@ impl Game {
         })
     }
 
-    /// A rule can ask only about games defined before its own, so this is never borrowed twice.
+    /// Whether a question about it is being answered, further up.
+    pub(super) fn is_busy(&self) -> bool {
+        self.sides.iter().any(|side| side.try_borrow_mut().is_err()) || self.caches.is_busy()
+    }
+
+    /// The door lets no question in while the game is busy, so this is never borrowed twice.
     #[inline]
     pub(super) fn side(&self, play: Play, cx: &Cx) -> Result<RefMut<'_, Side>> {
         let mut side: RefMut<Option<Side>> = self.sides[play as usize].borrow_mut();

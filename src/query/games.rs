@@ -9,6 +9,7 @@ use indexmap::IndexMap;
 use super::Game;
 use crate::diagnostic::{Result, Span};
 use crate::eval::{Cx, GameRef};
+use crate::rules::Ruleset;
 use crate::solver::{Explorer, Play};
 
 /// How many games keep their caches.
@@ -17,11 +18,20 @@ const MAX_GAMES: usize = 256;
 /// Reads the file that is named at a place in a script.
 pub type Reader = Box<dyn Fn(&str, &Span) -> Result<String>>;
 
+/// The search over whole sums of some games.
+pub(super) struct Sums {
+    pub rules: Vec<Rc<Ruleset>>,
+    pub play: Play,
+    pub explorer: Explorer,
+}
+
 pub struct Solver {
     /// The most recently used comes last.
     games: RefCell<IndexMap<GameRef, Rc<Game>, RandomState>>,
-    /// The searches over whole sums, by their games.
-    pub(super) sums: RefCell<Vec<(Vec<GameRef>, Play, Explorer)>>,
+
+    pub(super) sums: RefCell<Vec<Sums>>,
+    /// How many questions from expressions are being answered, one inside another.
+    pub(super) depth: Cell<usize>,
     /// Whether every question goes to the reference solver.
     pub plain: Cell<bool>,
     pub(super) reader: Reader,
@@ -32,6 +42,7 @@ impl Solver {
         Self {
             games: RefCell::default(),
             sums: RefCell::default(),
+            depth: Cell::new(0),
             plain: Cell::new(false),
             reader,
         }
@@ -65,7 +76,7 @@ impl Solver {
     pub fn tidy(&self, cx: &Cx) {
         let mut games = self.games.borrow_mut();
         let mut held: usize = games.values().rev().skip(1).map(|game| game.bytes()).sum();
-        held += self.sums.borrow().iter().map(|(_, _, explorer)| explorer.bytes()).sum::<usize>();
+        held += self.sums.borrow().iter().map(|sums| sums.explorer.bytes()).sum::<usize>();
         let crowded = |held: usize| !cx.budget.fits(held.saturating_mul(8));
         if crowded(held) {
             self.sums.borrow_mut().clear();
@@ -83,6 +94,7 @@ impl Solver {
 
     /// Forgets every result, as when the engine changes.
     pub fn reset(&self) {
+        self.depth.set(0);
         self.games.borrow_mut().clear();
         self.sums.borrow_mut().clear();
     }

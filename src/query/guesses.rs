@@ -9,10 +9,10 @@ use super::side::Side;
 use super::thresholds::LOOK;
 use crate::budget::SECOND;
 use crate::diagnostic::{Halt, Result};
-use crate::eval::Cx;
+use crate::eval::{Cx, Position};
 use crate::number::Int;
 use crate::pattern::{
-    Pattern, Period, Restriction, Sample, Square, guess, guess_on_pairs, is_readable,
+    Conjecture, Pattern, Period, Restriction, Sample, Square, guess, guess_on_pairs, is_readable,
 };
 use crate::rules::Shape;
 use crate::solver::Want;
@@ -153,6 +153,9 @@ impl Side {
         let (mut best, mut tried) = (Survey::default(), 0);
         // A longer table is of use only to a theorem.
         let longest = if self.has_theorem(cx)? { usize::MAX } else { LONGEST };
+        let wrong_at = |survey: &Survey| {
+            survey.counterexample.as_ref().and_then(Position::heap).map_or(0, Int::clamped)
+        };
         loop {
             // The first look is at as long a table as comes cheaply; later ones at four times more.
             let goal = if upto.is_some() {
@@ -173,8 +176,12 @@ impl Side {
             };
             best.length = sample.len();
             best.pattern.take_if(|old| !old.covers(&sample.len().into()));
+            // Until the table has the counterexample in it, the same formula would fit again.
+            if wrong_at(&best) >= sample.len() {
+                continue;
+            }
             let period = Period::observe(&sample, cx.budget)?.filter(Period::is_finite);
-            let mut pattern = period.map(|period| Pattern::of_period(period, &sample));
+            let mut pattern = period.map(|period| Conjecture::of_period(period, &sample));
             let most = (sample.len() / 2).min(MOST_FITTED);
             // A short fit finds a simple law fastest, and leaves the most terms to confirm it.
             for fitted in [most.min(1 << 12), most] {
@@ -183,15 +190,17 @@ impl Side {
                 }
             }
             let Some(pattern) = pattern else { continue };
-            if upto.is_none() && self.refutes(&pattern, cx)? {
+            if upto.is_none() && pattern.is_refuted_by(&self.terms(usize::MAX, want), cx)? {
                 continue;
             }
             best = self.examine(Some(pattern), sample.len(), !self.table.climbs(), cx)?;
             // A counterexample within reach goes back to the guesser, by way of a table that passes it.
-            let near = best
-                .pattern
-                .as_ref()
-                .is_none_or(|pattern| pattern.end().is_some_and(|end| end.bits() <= 26));
+            // A period has to start in the first quarter of that.
+            let near = wrong_at(&best) < longest / 4
+                && best
+                    .pattern
+                    .as_ref()
+                    .is_none_or(|pattern| pattern.end().is_some_and(|end| end.bits() <= 26));
             if upto.is_some() || !near || self.rules.largest_constant.bits() > 26 {
                 return Ok(best);
             }
@@ -225,7 +234,7 @@ impl Side {
             };
             square = Some(Square { side, want, terms, exempt: 0 });
         }
-        let pattern: Option<Pattern> = square
+        let pattern = square
             .as_ref()
             .filter(|square| square.side >= 16)
             .map(|square| guess_on_pairs(square, cx))

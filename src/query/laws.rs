@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use crate::basis::{Basis, Status};
-use crate::eval::Cx;
-use crate::pattern::Pattern;
+use crate::diagnostic::Result;
+use crate::eval::{Cx, Position};
+use crate::pattern::{Conjecture, Pattern, Subject, Verdict};
 use crate::solver::Want;
 
 /// What a look for a pattern found.
@@ -15,9 +16,37 @@ pub struct Survey {
     pub length: usize,
     /// Why the pattern must not answer for far positions, or why there is none.
     pub doubts: Vec<Rc<str>>,
+    /// Where the last formula that fitted turned out to be wrong.
+    pub counterexample: Option<Position>,
 }
 
 impl Survey {
+    /// What is left of a conjecture after its trial. When a limit has struck, there is no time for one.
+    pub fn tried(
+        found: Option<Conjecture>,
+        length: usize,
+        subject: &mut dyn Subject,
+        cx: &Cx,
+    ) -> Result<Self> {
+        let verdict = match found {
+            None => return Ok(Self { length, ..Self::default() }),
+            Some(found) if cx.basis().incomplete => Verdict::Stands(found.within_table().into()),
+            Some(found) => found.tried(subject, cx)?,
+        };
+        Ok(Self::of(verdict, length))
+    }
+
+    pub fn of(verdict: Verdict, length: usize) -> Self {
+        match verdict {
+            Verdict::Stands(pattern) => {
+                Self { pattern: Some(pattern.into()), length, ..Self::default() }
+            }
+            Verdict::Refused { why, counterexample } => {
+                Self { pattern: None, length, doubts: vec![why.into()], counterexample }
+            }
+        }
+    }
+
     /// Makes the answer rest on what was found, or on nothing having been found.
     pub fn on(self, cx: &Cx) -> Self {
         let nothing = Basis {
@@ -42,7 +71,7 @@ impl Laws {
 
     pub fn keep_proved(&mut self, pattern: Rc<Pattern>, length: usize) {
         let want = pattern.want;
-        self.keep(want, Survey { pattern: Some(pattern), length, doubts: Vec::new() }, u64::MAX);
+        self.keep(want, Survey { pattern: Some(pattern), length, ..Survey::default() }, u64::MAX);
     }
 
     /// An earlier look that was allowed at least this much work.

@@ -5,10 +5,70 @@ use super::{Solver, Sum};
 use crate::diagnostic::{Error, Fault, Halt, Result, Span, brief};
 use crate::eval::{Cx, GameRef, Oracle, Part, Position, Question, Value};
 use crate::number::{Int, sort};
+use crate::rules::Skim;
 use crate::solver::{Component, Fact, Grundy, Outcome, PartizanOutcome, Play, Remoteness, Want};
+
+/// How many questions may be open, each asked by a rule that the one before needs.
+const MAX_DEPTH: usize = 1000;
 
 impl Oracle for Solver {
     fn ask(
+        &self,
+        question: Question,
+        game: Option<&GameRef>,
+        at: &Value,
+        cx: &Cx,
+    ) -> Result<Value> {
+        let depth = self.depth.get();
+        if depth == MAX_DEPTH {
+            return Err(Error::new(format!(
+                "games ask about one another too deeply: the limit is {MAX_DEPTH}"
+            ))
+            .help("a rule may ask only about a game that does not lead back to its own"));
+        }
+        self.depth.set(depth + 1);
+        let answer = stacker::maybe_grow(4 << 20, 32 << 20, || self.answer(question, game, at, cx));
+        self.depth.set(depth);
+        answer
+    }
+
+    fn show_rules(&self, game: Option<&GameRef>, at: &Value, cx: &Cx) -> Result<()> {
+        let sum = cx.unwatched(|| self.sum(at, game, cx))?;
+        sum.parts.iter().try_for_each(|(game, part)| {
+            sum.games[*game]
+                .rules
+                .sides()
+                .try_for_each(|side| side.skim(part, &Skim::of_ends(4), cx, &mut |_| Ok(())))
+        })
+    }
+
+    fn xor_of_run(&self, game: &GameRef, low: &Int, high: &Int, cx: &Cx) -> Result<Option<Int>> {
+        let sum = Sum::of_game(self.game(game, cx)?);
+        cx.tentatively(|| {
+            Ok(self
+                .ask(&sum, cx, |desk| desk.far_census(low, high, Play::Normal))?
+                .on(cx)
+                .and_then(|census| census.xor()))
+        })
+    }
+
+    fn count_cases(
+        &self,
+        test: &crate::eval::Node,
+        outer: &[Int],
+        run: &(Int, Int),
+        cx: &Cx,
+    ) -> Result<Option<Int>> {
+        self.count_by_automata(test, outer, run, cx)
+    }
+
+    fn read(&self, path: &str, from: &Span) -> Result<String> {
+        (self.reader)(path, from)
+    }
+}
+
+impl Solver {
+    fn answer(
         &self,
         question: Question,
         game: Option<&GameRef>,
@@ -83,32 +143,6 @@ impl Oracle for Solver {
         }
     }
 
-    fn xor_of_run(&self, game: &GameRef, low: &Int, high: &Int, cx: &Cx) -> Result<Option<Int>> {
-        let sum = Sum::of_game(self.game(game, cx)?);
-        cx.tentatively(|| {
-            Ok(self
-                .ask(&sum, cx, |desk| desk.far_census(low, high, Play::Normal))?
-                .on(cx)
-                .and_then(|census| census.xor()))
-        })
-    }
-
-    fn count_cases(
-        &self,
-        test: &crate::eval::Node,
-        outer: &[Int],
-        run: &(Int, Int),
-        cx: &Cx,
-    ) -> Result<Option<Int>> {
-        self.count_by_automata(test, outer, run, cx)
-    }
-
-    fn read(&self, path: &str, from: &Span) -> Result<String> {
-        (self.reader)(path, from)
-    }
-}
-
-impl Solver {
     /// `moves(p)`: each option once, written as the position was, with the names of its games or without.
     fn options(&self, at: &Value, game: Option<&GameRef>, cx: &Cx) -> Result<Value> {
         let sum = self.sum(at, game, cx)?;

@@ -7,10 +7,12 @@ use super::laws::Survey;
 use super::side::Side;
 use super::thresholds::{LOOK, LOOK_BYTES, LOOK_LEAST, REFERENCE_LOOK};
 use super::{Positions, despite_limits};
-use crate::diagnostic::{Result, brief};
+use crate::diagnostic::Result;
 use crate::eval::Cx;
 use crate::number::Int;
-use crate::pattern::{Pattern, Period, Sample, candidate_period, prove_period};
+use crate::pattern::{
+    Conjecture, Induction, Period, Sample, Verdict, candidate_period, prove_period,
+};
 use crate::solver::Want;
 
 pub(super) const RISING: &str = "moves can go up, so play may never end: a formula can fit every position and still be wrong, and whether such a game has a draw can be an open problem";
@@ -30,7 +32,7 @@ impl Side {
             return Ok(None);
         };
         self.laws.keep_proved(pattern.clone(), sample.len());
-        Ok(Some(Survey { pattern: Some(pattern), length: sample.len(), doubts: Vec::new() }))
+        Ok(Some(Survey { pattern: Some(pattern), length: sample.len(), ..Survey::default() }))
     }
 
     /// Tests the table for a provable period, if it has grown much since the last test.
@@ -125,11 +127,12 @@ impl Side {
             // What was computed before a limit struck is still worth one linear pass.
             if cx.basis().incomplete {
                 let period = Period::observe(&sample, &Default::default())?;
-                let pattern = period.map(|period| Pattern::of_period(period, &sample).into());
-                return Ok(Survey { pattern, length: sample.len(), doubts: Vec::new() });
+                let pattern = period
+                    .map(|period| Conjecture::of_period(period, &sample).within_table().into());
+                return Ok(Survey { pattern, length: sample.len(), ..Survey::default() });
             }
             let pattern = Period::observe(&sample, cx.budget)?
-                .map(|period| Pattern::of_period(period, &sample));
+                .map(|period| Conjecture::of_period(period, &sample));
             survey = self.examine(pattern, sample.len(), !self.table.climbs(), cx)?;
             if let Some(proved) = survey.pattern.clone().filter(|pattern| pattern.is_proved()) {
                 self.laws.keep_proved(proved, survey.length);
@@ -159,36 +162,28 @@ impl Side {
         Ok(survey)
     }
 
-    /// Proves a pattern that held on `length` positions, or else tries it far away. One that breaks
-    /// there is dropped. `descends` says that all moves were seen to go down.
+    /// Proves a formula that held on `length` positions, or else puts it on trial. `descends` says
+    /// that all moves were seen to go down.
     pub fn examine(
-        &self,
-        pattern: Option<Pattern>,
+        &mut self,
+        found: Option<Conjecture>,
         length: usize,
         descends: bool,
         cx: &Cx,
     ) -> Result<Survey> {
-        let (rules, mut survey) = (&self.rules, Survey { length, ..Survey::default() });
-        let mut pattern = match pattern {
-            None => return Ok(survey),
-            Some(pattern) if descends && rules.is_on_heaps() => {
-                pattern.with_proof(rules, self.play, cx)?
+        let open = match found {
+            Some(found) if descends && !self.rules.leaves => {
+                match found.by_induction(&self.rules, self.play, cx)? {
+                    Induction::Settled(pattern) => {
+                        return Ok(Survey::of(Verdict::Stands(pattern.into()), length));
+                    }
+                    Induction::Open(open) => Some(open),
+                }
             }
-            Some(pattern) if descends && rules.arity() == 2 && !rules.leaves => {
-                pattern.with_proof_on_pairs(rules, self.play, cx)?
-            }
-            Some(pattern) => pattern.tried_far(rules, self.play, cx)?,
+            other => other,
         };
-        if pattern.is_broken() {
-            return Ok(Survey { doubts: pattern.basis().notes.clone(), ..survey });
-        } else if !pattern.is_proved()
-            && pattern.end().is_none()
-            && length / 2 < rules.largest_constant.clamped()
-        {
-            let constant = brief(&rules.largest_constant);
-            pattern = pattern.ending_with_table(&format!("the rules mention {constant}, and the table did not pass twice that, so a pattern in it may break there"));
-        }
-        survey.doubts.extend((!descends).then(|| RISING.into()));
-        Ok(Survey { pattern: Some(pattern.into()), ..survey })
+        let mut survey = Survey::tried(open, length, &mut self.subject(None), cx)?;
+        survey.doubts.extend((!descends && survey.pattern.is_some()).then(|| RISING.into()));
+        Ok(survey)
     }
 }

@@ -8,7 +8,7 @@ use super::strategy::{Attempt, Question, Step};
 use super::thresholds::{CHEAP, LOOK, PATIENT, QUICK_LOOK, UTMOST};
 use super::{Column, Positions};
 use crate::basis::{Basis, Status};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Fault, Result};
 use crate::eval::Cx;
 use crate::solver::{Fact, Want};
 
@@ -79,7 +79,14 @@ impl Side {
         for &Step(name, strategy, work) in plan {
             let open = rest.as_ref().map_or(positions, |(open, _)| open);
             let question = Question { positions: open, farthest: farthest.clone(), want };
-            let (column, basis) = match strategy(self, &question, cx.budget.scaled(work), cx)? {
+            let attempt = match strategy(self, &question, cx.budget.scaled(work), cx) {
+                // Why a pattern was not trusted says more than that the position is too large to search.
+                Err(Error::Bad(why)) if why.fault == Fault::TooMany && !doubt.notes.is_empty() => {
+                    Attempt::because(&why.message)
+                }
+                attempt => attempt?,
+            };
+            let (column, basis) = match attempt {
                 Attempt::Settled(column) => (column, Basis::default()),
                 Attempt::ByLaw(column, basis) => (column, basis),
                 Attempt::Declined(reasons) => {

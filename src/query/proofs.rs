@@ -130,8 +130,10 @@ impl Solver {
                     "the prover handles impartial games on one heap or on pairs only".into()
                 ));
             }
-            let mut side = game.side(play, cx)?;
-            let look = || cx.apart(|| side.proved_terms(claim, want, cx));
+            let look = || {
+                let mut side = game.side(play, cx)?;
+                cx.apart(|| side.proved_terms(claim, want, cx))
+            };
             match enter(std::slice::from_ref(&game), cx, look)?.on(cx).0 {
                 Ok(terms) => known.push(Known { game: name, play, terms }),
                 Err(why) => return Ok(Err(why)),

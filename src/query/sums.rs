@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::games::Sums;
 use super::partizan;
 use super::strategies::reference::graph as reference;
 use super::strategies::search::{find_traps, ran_out};
@@ -59,8 +60,10 @@ impl Solver {
         for part in parts {
             cx.budget.spend(20)?;
             let game: usize = number(part.game.as_ref(), &mut sum)?;
-            sum.games[game].rules.admit(&part.position)?;
-            sum.parts.push((game, sum.games[game].rules.fit(part.position)?));
+            let rules = &sum.games[game].rules;
+            let position = rules.def.as_meant(part.position)?;
+            rules.admit(&position)?;
+            sum.parts.push((game, rules.fit(position)?));
         }
         if sum.games.is_empty() {
             number(None, &mut sum)?;
@@ -193,18 +196,25 @@ impl Solver {
         job: impl FnOnce(&mut Explorer, Key) -> Result<T>,
     ) -> Result<T> {
         let mover = sum.turn()?;
-        let names: Vec<GameRef> = sum.games.iter().map(|game| game.name.clone()).collect();
-        let cached: Option<usize> =
-            self.sums.borrow().iter().position(|known| known.0 == names && known.1 == play);
+        // What an explorer has found rests on what its own rules have asked, so equal ones will not do.
+        let is_own = |known: &Sums| {
+            known.play == play
+                && known
+                    .rules
+                    .iter()
+                    .map(Rc::as_ptr)
+                    .eq(sum.games.iter().map(|game| Rc::as_ptr(&game.rules)))
+        };
+        let cached: Option<usize> = self.sums.borrow().iter().position(is_own);
         // It is taken out while in use, because a rule may ask about another sum.
         let mut explorer: Explorer = match cached {
-            Some(index) => self.sums.borrow_mut().remove(index).2,
+            Some(index) => self.sums.borrow_mut().remove(index).explorer,
             None => Explorer::of_sums(sum.rules(), play),
         };
         let result: Result<T> =
             explorer.key_of_sum(&sum.parts, mover, cx).and_then(|key| job(&mut explorer, key));
         let mut sums = self.sums.borrow_mut();
-        sums.insert(0, (names, play, explorer));
+        sums.insert(0, Sums { rules: sum.rules(), play, explorer });
         sums.truncate(4);
         result
     }

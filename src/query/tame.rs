@@ -105,7 +105,12 @@ impl Game {
         };
         Ok(value(Play::Normal)?
             .zip(value(Play::Misere)?)
-            .map(|(normal, misere)| Tame { firm: normal == misere, normal }))
+            .map(|(normal, misere)| (Tame { firm: normal == misere, normal }, misere))
+            // Past the table the two values come from patterns, which need not stay those of Nim.
+            .filter(|(tame, misere)| {
+                tame.firm || (tame.normal <= Int::ONE && tame.misere() == *misere)
+            })
+            .map(|(tame, _)| tame))
     }
 
     fn show_tame(&self, length: usize, tameness: &mut Tameness, cx: &Cx) -> Result<()> {

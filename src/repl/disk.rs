@@ -2,13 +2,13 @@
 
 use std::cell::Cell;
 use std::fs::File;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use grundy::shell::{Files, Interrupt};
+use grundy::shell::{Files, Fill, Interrupt};
 
 use super::keyboard::Keyboard;
 
@@ -66,7 +66,7 @@ impl Files for Disk {
         Ok((bytes.len() <= limit).then(|| encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
     }
 
-    fn write(&self, path: &Path, bytes: &[u8], replace: bool) -> io::Result<()> {
+    fn write(&self, path: &Path, fill: Fill) -> io::Result<()> {
         // A link is written through, and a device or a pipe is never replaced by a file.
         let path: PathBuf = self.identity(path);
         let existing: Option<std::fs::Metadata> = path.metadata().ok();
@@ -82,7 +82,9 @@ impl Files for Disk {
                 io::ErrorKind::NotFound => io::Error::other("its folder does not exist"),
                 kind => kind.into(),
             })?;
-        draft.as_file_mut().write_all(bytes)?;
+        let mut old = existing.as_ref().map(|_| File::open(&path)).transpose()?;
+        fill(draft.as_file_mut(), old.as_mut().map(|old| old as &mut dyn Read))?;
+        let replace = old.take().is_some();
         existing.iter().try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
         draft.as_file().sync_all()?;
         if replace { draft.persist(&path) } else { draft.persist_noclobber(&path) }

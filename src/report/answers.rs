@@ -1,7 +1,9 @@
 //! Results about one position, claim or expression.
 
 use super::data::bindings;
+use super::data::json_in_time;
 use super::{Block, Content, Data, Document, Ink, Json};
+use crate::budget::Budget;
 use crate::diagnostic::{brief, counted, join};
 use crate::eval::{Position, Value};
 use crate::number::Int;
@@ -243,30 +245,32 @@ impl Content for Verdict {
     }
 }
 
-pub struct Printed(pub Vec<Value>);
+pub struct Printed<'a> {
+    pub values: Vec<Value>,
+    pub budget: &'a Budget,
+}
 
-impl Content for Printed {
+impl Content for Printed<'_> {
     fn document(&self) -> Document<'_> {
-        Document::of(Block::Values(&self.0))
+        Document::of(Block::Values(&self.values, self.budget))
     }
 
     fn data(&self) -> Data<'_> {
-        let values = || self.0.iter().map(Json::from);
-        let row = std::iter::once_with(move || values().collect());
-        match &self.0[..] {
-            [Value::List(items)] => {
-                return Data::default().list("value", items.iter().map(Json::from));
+        let json = |value| json_in_time(value, self.budget);
+        match &self.values[..] {
+            [Value::List(items)] => Data::default().list("value", items.iter().map(json)),
+            [only] => Data::default().put("value", json(only)),
+            all => {
+                let header = (1..=all.len()).map(|index| format!("value{index}"));
+                let row = std::iter::once_with(move || all.iter().map(json).collect());
+                Data::default().list("value", all.iter().map(json)).rows(header, row)
             }
-            [only] => return Data::default().put("value", only),
-            _ => {}
         }
-        let header = (1..=self.0.len()).map(|index| format!("value{index}"));
-        Data::default().list("value", values()).rows(header, row)
     }
 
     /// A sentence of the user's own needs no label.
     fn shows_vars(&self) -> bool {
-        !self.0.iter().any(|value| matches!(value, Value::Text(_)))
+        !self.values.iter().any(|value| matches!(value, Value::Text(_)))
     }
 
     /// The output stays fit to be compared with a contest's; the basis goes out as a note.

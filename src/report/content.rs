@@ -1,10 +1,11 @@
 //! What a result gives to a writer.
 
-use std::cell::Cell;
+use std::fmt;
 
 use super::{Data, Document};
 use crate::basis::{Basis, Status};
 use crate::budget::Budget;
+use crate::diagnostic::Halt;
 use crate::eval::Value;
 
 /// The result of one command. A writer asks only for the part that its format needs.
@@ -41,22 +42,9 @@ pub struct Report<'a> {
     pub content: &'a dyn Content,
     /// Says when a long result has to be cut short.
     pub budget: &'a Budget,
-    /// Raised by a writer that has done so.
-    pub cut: Cell<bool>,
 }
 
-const CUT: &str = "incomplete: the time limit was reached while the result was being written";
-
 impl Report<'_> {
-    /// As many of the items as there is time for.
-    pub fn in_time<T>(&self, items: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
-        let goes_on = |(index, _): &(usize, T)| {
-            self.cut.set(self.cut.get() || (index % 16 == 15 && self.budget.is_overdue()));
-            index % 16 != 15 || !self.cut.get()
-        };
-        items.enumerate().take_while(goes_on).map(|(_, item)| item)
-    }
-
     /// The variables as a label for the document, if it has one.
     pub fn label(&self) -> Option<String> {
         let vars = self.vars.iter().map(|(name, value)| format!("{name} = {value}"));
@@ -67,8 +55,12 @@ impl Report<'_> {
     /// What the result rests on, now that it has been written.
     pub fn final_basis(&self) -> Basis {
         let mut basis = self.basis.clone();
-        if self.cut.get() {
-            basis.include(&Basis { incomplete: true, ..Basis::unknown(CUT) });
+        if let Some(limit) = self.budget.cut() {
+            let limit = if matches!(limit, Halt::Memory) { "memory" } else { "time" };
+            let note = format!(
+                "incomplete: the {limit} limit was reached while the result was being written"
+            );
+            basis.include(&Basis { incomplete: true, ..Basis::unknown(&note) });
         }
         basis
     }
@@ -76,10 +68,43 @@ impl Report<'_> {
 
 /// What an answer rests on, in a few words.
 pub fn basis_in_words(basis: &Basis) -> String {
-    match (basis.status, &basis.proof, basis.checked_to) {
-        (Status::Proved, Some(proof), _) => format!("proved by {}", proof.theorem),
-        (Status::Checked, _, Some(to)) => format!("checked up to {to}, not proved"),
+    match (basis.status, &basis.proof) {
+        (Status::Proved, Some(proof)) => format!("proved by {}", proof.theorem),
+        (Status::Checked, ..) => format!("{}, not proved", status_in_words(basis)),
         (Status::Unknown, ..) if basis.incomplete => "unknown: incomplete".into(),
         (status, ..) => status.word().into(),
     }
+}
+
+/// The status, and for a pattern that is checked, how much it was compared with.
+pub fn status_in_words(basis: &Basis) -> String {
+    match (basis.status, basis.checked_on, basis.checked_to) {
+        (Status::Checked, Some(count), _) => format!("checked on {count} positions"),
+        (Status::Checked, _, Some(to)) => format!("checked up to {to}"),
+        (status, ..) => status.word().into(),
+    }
+}
+
+/// A value as `print` shows it, or as much of that as the limits allow.
+pub fn text_in_time(value: &Value, budget: &Budget) -> String {
+    struct Timed<'a>(String, &'a Budget);
+    impl fmt::Write for Timed<'_> {
+        fn write_str(&mut self, piece: &str) -> fmt::Result {
+            let before = self.0.len();
+            self.0 += piece;
+            if before >> 14 != self.0.len() >> 14 && self.1.cuts_output() {
+                Err(fmt::Error)
+            } else {
+                Ok(())
+            }
+        }
+    }
+    if let Value::Text(text) = value {
+        return text.to_string();
+    }
+    let mut text = Timed(String::new(), budget);
+    if fmt::write(&mut text, format_args!("{value}")).is_err() {
+        text.0.push('…');
+    }
+    text.0
 }

@@ -2,6 +2,7 @@
 
 pub use serde_json::Value as Json;
 
+use crate::budget::Budget;
 use crate::eval::{MAX_ITEMS, Position, Value};
 use crate::number::Int;
 use crate::solver::{Grundy, Outcome};
@@ -52,6 +53,23 @@ impl From<&Value> for Json {
             Value::Infinite => "inf".into(),
             other => other.to_string().into(),
         }
+    }
+}
+
+/// A value, or as much of it as the limits allow.
+pub fn json_in_time(value: &Value, budget: &Budget) -> Json {
+    match value {
+        Value::List(items) | Value::MixedSet(items) => {
+            let mut made = Vec::new();
+            for item in budget.in_time(items.iter()) {
+                made.push(json_in_time(item, budget));
+                if budget.cut().is_some() && matches!(item, Value::List(_) | Value::MixedSet(_)) {
+                    break;
+                }
+            }
+            made.into()
+        }
+        other => other.into(),
     }
 }
 

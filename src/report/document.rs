@@ -7,6 +7,7 @@ use super::ink::{Cell, Ink};
 use super::picture::Drawing;
 use super::{Figure, Labels};
 use crate::basis::Basis;
+use crate::budget::Budget;
 use crate::eval::Value;
 use crate::number::Int;
 use crate::syntax::ast::Binding;
@@ -20,7 +21,7 @@ pub enum Block<'a> {
     /// Lines that are never folded: code, and values.
     Verbatim(String, Ink),
     /// Values as `print` shows them, which are turned into text as they are written.
-    Values(&'a [Value]),
+    Values(&'a [Value], &'a Budget),
     /// This many paragraphs, each made as it is written.
     Paragraphs(usize, Rc<dyn Fn(usize) -> String + 'a>),
     /// Definitions in the language of the rules, as text and as trees.

@@ -37,8 +37,10 @@ pub use misere::{Certificate, Genera, Presentation};
 pub use notice::{Explanation, Notice};
 pub use partizan::{Standing, Starters, explain_form, explain_forms_of_parts};
 pub use period::Periodicity;
-pub use picture::{Figure, Graph, Heat, Labels, Machine, SIGNATURE, StrategyTree};
+pub use picture::{Figure, Graph, Heat, Labels, Machine, StrategyTree};
 pub use tables::{Differences, Subjects, Table};
 pub use tallies::{OutcomeTally, Tally};
 pub use terminal::fold;
+#[cfg(feature = "web")]
+pub use writers::Capped;
 pub use writers::{CELLS, Format, Offer, Printer, post};

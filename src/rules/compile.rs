@@ -5,8 +5,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::edges::Edges;
+use super::reading::Reading;
 use super::rewrite::Replace;
-use super::{Clause, Move, Ruleset, Target, spelling};
+use super::{Clause, Move, Ruleset, Stay, Target, negatives, spelling};
+use crate::basis::Basis;
+
 use crate::diagnostic::{Error, Fault, Result, Span};
 use crate::eval::{Cx, GameDef, GameRef, Item, Kind, Loops, Node, Op, Resolver, Scope, Value};
 use crate::forms::Player;
@@ -22,9 +25,14 @@ const SCORING: [&str; 6] = ["score", "scores", "points", "gain", "payoff", "rewa
 
 impl Ruleset {
     pub fn compile(game: &GameRef, cx: &Cx) -> Result<Self> {
-        let mut rules = Self::compile_for(Player::Left, game, cx)?;
+        Self::compile_on(&Rc::default(), game, cx)
+    }
+
+    /// The same, with a record of what they rest on that other rules share.
+    pub(super) fn compile_on(record: &Rc<RefCell<Basis>>, game: &GameRef, cx: &Cx) -> Result<Self> {
+        let mut rules = Self::compile_for(Player::Left, record, game, cx)?;
         if rules.is_partizan() {
-            let mut right = Self::compile_for(Player::Right, game, cx)?;
+            let mut right = Self::compile_for(Player::Right, record, game, cx)?;
             rules.largest_constant = rules.largest_constant.max(right.largest_constant.clone());
             right.remarks.retain(|remark| !rules.remarks.contains(remark));
             rules.remarks.append(&mut right.remarks);
@@ -33,7 +41,12 @@ impl Ruleset {
         Ok(rules)
     }
 
-    fn compile_for(mover: Player, game: &GameRef, cx: &Cx) -> Result<Self> {
+    fn compile_for(
+        mover: Player,
+        record: &Rc<RefCell<Basis>>,
+        game: &GameRef,
+        cx: &Cx,
+    ) -> Result<Self> {
         let syntax: &ast::Game = &game.def.syntax;
         let mut scope: Scope = game.def.scope.clone();
         for (name, value) in syntax.parameters.iter().zip(game.arguments.iter()) {
@@ -50,34 +63,32 @@ impl Ruleset {
         let leaves = rules.moves().flat_map(Move::nodes).any(Node::gives_parts);
         rules.leaves = leaves;
         rules.remarks = basis.notes.drain(..).map(|note| note.to_string()).collect();
-        rules.basis = RefCell::new(basis);
-        let asks: bool = rules.nodes().any(Node::asks);
-        rules.asks = asks;
-        let in_targets = rules.moves().filter_map(|one| match &one.target {
-            Target::Edges(edges) => edges.largest_vertex.clone(),
-            Target::Octal(code) => Some((code.digits.len() + code.tail.len()).into()),
-            _ => None,
-        });
-        let constants = rules.nodes().map(Node::largest_constant).chain(in_targets);
-        rules.largest_constant = constants.max().unwrap_or(Int::ZERO);
-        rules.read_between_the_lines(&syntax.span, cx)?;
-        let doubts = rules.doubts(cx)?;
+        for ground in [&basis, &game.basis, &game.def.basis] {
+            record.borrow_mut().include(ground);
+        }
+        rules.record_on(record);
+
+        rules.refuse_unsorted()?;
+        cx.unwatched(|| rules.read_between_the_lines(&syntax.span, cx))?;
+        let doubts = cx.unwatched(|| rules.doubts(cx))?;
         rules.remarks.extend(doubts);
         Ok(rules)
     }
 
-    /// Finds the undefined names of a game whose parameters have no values yet.
-    pub fn check_names(def: &Rc<GameDef>, cx: &Cx) -> Result<()> {
-        Self::open(def, cx).map(drop)
+    /// Makes each part of the rules that asks about a game add to `record`, whoever evaluates it.
+    fn record_on(&mut self, record: &Rc<RefCell<Basis>>) {
+        let in_clauses = self.clauses.iter_mut().flat_map(|Clause { guard, moves }| {
+            guard.iter_mut().chain(moves.iter_mut().flat_map(Move::nodes_mut))
+        });
+        for node in self.end.iter_mut().chain(in_clauses).filter(|node| node.asks()) {
+            *node = node.beside(Op::Recorded(record.clone(), node.clone().into()));
+            self.asks = true;
+        }
+        self.basis = record.clone();
     }
 
-    /// The largest number in the rules as they are before their parameters have values.
-    pub fn largest_beside_parameters(def: &Rc<GameDef>, cx: &Cx) -> Result<Int> {
-        Ok(Self::open(def, cx)?.nodes().map(Node::largest_constant).max().unwrap_or_default())
-    }
-
-    /// The rules before their parameters have values.
-    fn open(def: &Rc<GameDef>, cx: &Cx) -> Result<Self> {
+    /// The rules before their parameters have values. Those take the slots after the position.
+    pub fn open(def: &Rc<GameDef>, cx: &Cx) -> Result<Self> {
         Ok(cx.apart(|| Self::resolve(def, &def.scope, &def.syntax.parameters, Player::Left, cx))?.0)
     }
 
@@ -120,42 +131,12 @@ impl Ruleset {
         (resolver.own_game, resolver.mover) = (Some(def), Some(mover));
         let mut compiler =
             Compiler { resolver, cx, def, arity: coordinates.len(), open: !open.is_empty() };
-        let (mut ends, mut guards, mut clauses) = (Vec::new(), Vec::new(), Vec::new());
-        let mut wins = Vec::new();
+        let mut read = Reading::default();
         for clause in &syntax.clauses {
-            match clause {
-                _ if let Some(test) = won(clause, syntax, scope) => {
-                    wins.push(compiler.end(test).map_err(uncovered)?)
-                }
-                ast::Clause::End(test) => ends.push(compiler.end(test).map_err(uncovered)?),
-                ast::Clause::Moves(guard, moves) => {
-                    let clause = compiler.clause(guard, moves).map_err(uncovered)?;
-                    guards.extend(clause.guard.clone());
-                    clauses.push((clause, matches!(guard, ast::Guard::Else)));
-                }
-            }
+            compiler.read(clause, scope, &mut read).map_err(uncovered)?;
         }
-        let otherwise =
-            Node::joined(&guards, Op::Or).map(|any| any.beside(Op::Not(any.clone().into())));
-        let lowered = |(clause, is_else): (Clause, bool)| {
-            if is_else { Clause { guard: otherwise.clone(), ..clause } } else { clause }
-        };
-        let mut clauses: Vec<_> = clauses.into_iter().map(lowered).collect();
-        if let Some(won) = Node::joined(&wins, Op::Or) {
-            for clause in &mut clauses {
-                let tests =
-                    [&[won.beside(Op::Not(won.clone().into()))], clause.guard.as_slice()].concat();
-                clause.guard = Node::joined(&tests, Op::And);
-            }
-            let nothing = if def.is_on_lists() {
-                Value::Sum(Rc::default())
-            } else {
-                Value::List(Rc::default())
-            };
-            let (target, span) = (Target::Value(won.beside(Op::Const(nothing))), won.span.clone());
-            let last = Move { target, loops: Loops::default(), span, amounts: Default::default() };
-            clauses.push(Clause { guard: Some(won), moves: vec![last] });
-        }
+        let (end, stay) = (Node::joined(&read.ends, Op::Or), read.stay.unwrap_or_default());
+        let (clauses, written) = read.lower(end.as_ref(), def);
         let mut rules = Self {
             def: def.clone(),
             arguments: Rc::default(),
@@ -165,36 +146,29 @@ impl Ruleset {
             others: RefCell::default(),
             tiling: Default::default(),
             coordinates,
-            end: Node::joined(&ends, Op::Or),
+            end,
             clauses,
+            stay,
+            written,
+            open_parameters: open.len(),
             remarks: Vec::new(),
             largest_constant: Int::ZERO,
             asks: false,
-            basis: RefCell::default(),
+            basis: Rc::default(),
             shape: Default::default(),
             lookback: Default::default(),
             traps: Default::default(),
         };
+        let in_targets = rules.moves().filter_map(|one| match &one.target {
+            Target::Edges(edges) => edges.largest_vertex.clone(),
+            Target::Octal(code) => Some((code.digits.len() + code.tail.len()).into()),
+            _ => None,
+        });
+        let constants = rules.nodes().map(Node::largest_constant).chain(in_targets);
+        rules.largest_constant = constants.max().unwrap_or(Int::ZERO);
         rules.mover =
             (compiler.resolver.asks_mover || rules.leads_to_partizan(cx)).then_some(mover);
         Ok(rules)
-    }
-}
-
-/// The condition of a `won:` clause. A name of the user's own makes it an ordinary guard.
-fn won<'c>(clause: &'c ast::Clause, game: &ast::Game, scope: &Scope) -> Option<&'c ast::Expr> {
-    let ast::Clause::Moves(ast::Guard::If(guard), moves) = clause else { return None };
-    let word = &guard.as_name()?.text;
-    let names = scope.items.keys().chain(game.parameters.iter().map(|name| &name.text));
-    let is_free = word.eq_ignore_ascii_case("won")
-        && !names.into_iter().any(|name| name.eq_ignore_ascii_case(word));
-    match &moves[..] {
-        [ast::Move { target: ast::Target::Value(test), loops, .. }]
-            if is_free && loops.binders.is_empty() && loops.filter.is_none() =>
-        {
-            Some(test)
-        }
-        _ => None,
     }
 }
 
@@ -220,7 +194,7 @@ fn uncovered(error: Error) -> Error {
 struct Compiler<'a> {
     resolver: Resolver<'a>,
     cx: &'a Cx<'a>,
-    def: &'a GameDef,
+    def: &'a Rc<GameDef>,
     /// The number of members of a position.
     arity: usize,
     /// Whether parameters are still without values.
@@ -228,6 +202,61 @@ struct Compiler<'a> {
 }
 
 impl Compiler<'_> {
+    fn read(&mut self, clause: &ast::Clause, scope: &Scope, read: &mut Reading) -> Result<()> {
+        let is_free = |word: &str| {
+            let parameters = self.def.syntax.parameters.iter().map(|name| &name.text);
+            !scope.items.keys().chain(parameters).any(|name| name.eq_ignore_ascii_case(word))
+        };
+        // A name of the user's own makes the word an ordinary guard.
+        let after = |word: &str| clause.after_word(word).filter(|_| is_free(word));
+        match clause {
+            _ if let Some(test) = after("won") => read.wins.push(self.end(test)?),
+            _ if let Some(choice) = after("stay") => self.stay(choice, &mut read.stay)?,
+            ast::Clause::End(test) => read.ends.push(self.end(test)?),
+            ast::Clause::Moves(guard, moves) => {
+                let is_else = matches!(guard, ast::Guard::Else);
+                read.add(self.clause(guard, moves)?, is_else)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn stay(&mut self, choice: &ast::Expr, stay: &mut Option<Stay>) -> Result<()> {
+        let chosen = match self.resolver.node(choice)?.constant() {
+            Some(Value::Truth(true)) => Stay::Move,
+            Some(Value::Truth(false)) => Stay::NoMove,
+            None if self.open => Stay::Unsaid,
+            _ => {
+                return Err(Error::new("`stay:` takes `true` or `false`").at(&choice.span).help(
+                    "it says for the whole game whether a move may leave the position as it is",
+                ));
+            }
+        };
+        match stay.replace(chosen) {
+            Some(earlier) if earlier != chosen => Err(Error::new("`stay:` is given twice")
+                .at(&choice.span)
+                .help("remove one of them")),
+            _ => Ok(()),
+        }
+    }
+
+    /// The condition that the position is the one that `named` gives, or is among those.
+    fn matches(&self, slots: Vec<Node>, named: Node) -> Result<Node> {
+        let test = match named.constant() {
+            Some(value) if !named.is_condition() => {
+                let positions =
+                    self.def.positions_in(value, self.cx).map_err(|error| error.at(&named.span))?;
+                let position = match &slots[..] {
+                    [only] => only.clone(),
+                    _ => named.beside(Op::Group(Bracket::Tuple, slots)),
+                };
+                return Ok(position.compared(Relation::In, named.beside(Op::Const(positions))));
+            }
+            _ => Op::Matches(self.def.clone(), slots, named.clone().into()),
+        };
+        Ok(named.beside(test))
+    }
+
     /// `end:` takes a condition, a position or a set of them. Each becomes a condition.
     fn end(&mut self, syntax: &ast::Expr) -> Result<Node> {
         let end = self.resolver.node(syntax)?;
@@ -247,11 +276,11 @@ impl Compiler<'_> {
                 Kind::Set | Kind::Endless | Kind::List if self.arity == 1 => {
                     return Ok(slots[0].clone().compared(Relation::In, end));
                 }
-                _ => return Ok(end.beside(Op::Matches(slots, end.clone().into()))),
+                _ => return self.matches(slots, end),
             },
         };
         if members.len() != self.arity {
-            return Ok(end.beside(Op::Matches(slots, end.clone().into())));
+            return self.matches(slots, end);
         }
         let equal: Vec<_> = slots
             .into_iter()
@@ -276,7 +305,8 @@ impl Compiler<'_> {
     /// The move, and the pass if it writes one.
     fn one_move(&mut self, syntax: &ast::Move, alone: bool) -> Result<Vec<Move>> {
         let (cx, open, arity, forms) = (self.cx, self.open, self.arity, &self.def.syntax.forms);
-        let is_heap = arity == 1 && !self.def.is_shaped();
+        let def = self.def;
+        let is_heap = arity == 1 && !def.is_shaped();
         let mismatch = match &syntax.target {
             ast::Target::Replace(..) if !matches!(forms[..], [Form::String | Form::Board]) => {
                 Some((
@@ -315,6 +345,11 @@ impl Compiler<'_> {
                 ast::Target::Take(amounts) => Some(&amounts[..]),
                 _ => None,
             };
+            if let ast::Target::Value(target) = &syntax.target
+                && !(is_heap && spelling::is_signed(target, resolver)?)
+            {
+                negatives::refuse(target, &syntax.loops, def)?;
+            }
             let passes = spelling::written_pass(&syntax.target, amounts, arity, resolver)?;
             let target: Target = match &syntax.target {
                 ast::Target::Value(expr) if amounts.is_none() => Target::Value(if is_heap {

@@ -1,6 +1,5 @@
 //! Moves into other games. The position there is kept with its game, whose rules give its options.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use super::{Choice, Heaps, MAX_OPTIONS, Ruleset, Skim};
@@ -16,13 +15,20 @@ impl Ruleset {
         if let Some(known) = self.others.borrow().get(game) {
             return Ok(known.clone());
         }
-        let rules = Rc::new(Self::compile(game, cx)?).of(self.mover.unwrap_or_default()).clone();
+        let rules = Rc::new(Self::compile_on(&self.basis, game, cx)?)
+            .of(self.mover.unwrap_or_default())
+            .clone();
         if rules.is_partizan() && !self.is_partizan() {
             return Err(Error::new(format!("this move leads into {game}, where the players' moves differ"))
                 .help("write that game's name in the move itself, or put the guard `left or right:` before it"));
         }
         self.others.borrow_mut().insert(game.clone(), rules.clone());
         Ok(rules)
+    }
+
+    /// The rules of the games that moves have led into so far.
+    pub fn others(&self) -> Vec<Rc<Ruleset>> {
+        self.others.borrow().values().cloned().collect()
     }
 
     /// The position that a part of a sum is in this game.
@@ -52,14 +58,11 @@ impl Ruleset {
             cx.budget.spend(100 * heaps.len() as u64)?;
             visit(Choice::Parts(&heaps.iter().map(part).collect::<Result<Heaps>>()?))
         };
-        let other = self.other(name, cx)?;
-        let walked = other.walk(position, skim, &Cell::new(false), cx, &mut |choice| match skim {
+        self.other(name, cx)?.walk(position, skim, cx, &mut |choice| match skim {
             Some(skim) => skim.each(choice, cx, &mut each),
             None if choice.at_least() > MAX_OPTIONS => Err(super::options::too_many()),
             None => choice.each(cx, &mut each),
-        });
-        self.basis.borrow_mut().include(&other.basis());
-        walked
+        })
     }
 
     /// The normal-play value of a position in an earlier game, if that game's solver finds it finite

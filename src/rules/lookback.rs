@@ -5,7 +5,7 @@
 //! Every number is then a linear form in q, every comparison has a definite answer, and each
 //! records how large q must be for that answer to hold. Nothing is read off a table.
 
-use super::{Move, Ruleset, Target};
+use super::{Move, Ruleset, Stay, Target};
 use crate::diagnostic::{Error, Result};
 use crate::eval::{Builtin, Cx, Frame, Loops, Node, Op, Value};
 use crate::number::{Int, gcd};
@@ -106,8 +106,10 @@ impl Ruleset {
             depth: 0,
             halt: None,
             ending,
+            stay: self.stay,
         };
-        let found = if self.is_on_heaps() && !self.asks { run.all_residues(self) } else { None };
+        let is_plain = self.is_on_heaps() && !self.asks && self.stay != Stay::Move;
+        let found = if is_plain { run.all_residues(self) } else { None };
         run.halt.map_or(Ok((found, run.ending.is_some_and(|ending| ending.ends))), Err)
     }
 }
@@ -134,6 +136,7 @@ struct Run<'a> {
     depth: usize,
     halt: Option<Error>,
     ending: Option<Ending>,
+    stay: Stay,
 }
 
 impl Run<'_> {
@@ -231,7 +234,9 @@ impl Run<'_> {
             self.sign(Line { offset: 0, ..n }.plus(-1, high)?).filter(|_| low.slope <= 0).map(drop)
         } else {
             self.reach = self.reach.max(n.offset.checked_sub(low.offset)?);
-            (low.slope == n.slope && high.slope == n.slope && high.offset <= n.offset).then_some(())
+            let falls =
+                high.offset < n.offset || (high.offset == n.offset && self.stay == Stay::NoMove);
+            (low.slope == n.slope && high.slope == n.slope && falls).then_some(())
         }
     }
 
@@ -355,6 +360,7 @@ impl Run<'_> {
             | Op::Matches(..)
             | Op::Recur(_)
             | Op::Ask(..)
+            | Op::Recorded(..)
             | Op::Heaps(..) => None,
             _ => {
                 let operands = node.children().into_iter().map(|child| self.term(child));

@@ -6,12 +6,16 @@ mod edges;
 mod elsewhere;
 mod lookback;
 mod machine;
+mod negatives;
 mod options;
 mod players;
 mod probe;
+mod reading;
 mod rewrite;
 mod shape;
+mod skim;
 mod spelling;
+mod stay;
 mod take_break;
 mod tiling;
 mod trap;
@@ -24,9 +28,11 @@ use once_cell::unsync::OnceCell;
 
 pub use lookback::Lookback;
 pub use machine::{BLOCK, Blocks, END, Key, Lanes, Layout, Listing, Machine};
-pub use options::{Choice, Heaps, Skim};
+pub use options::{Choice, Heaps};
 pub use players::not_impartial;
 pub use shape::Shape;
+pub use skim::Skim;
+pub use stay::Stay;
 pub use take_break::TakeBreak;
 pub use tiling::{NEGATED, Patch, Tiling};
 pub use trap::Trap;
@@ -52,7 +58,7 @@ pub enum Target {
     Edges(Rc<edges::Edges>),
     Replace(rewrite::Replace),
 
-    /// The position itself, where the rules write that. Any other move to it is no move.
+    /// The position itself, where the rules write that. [`Stay`] decides about any other move to it.
     Pass,
 }
 
@@ -72,17 +78,39 @@ pub struct Clause {
     pub moves: Vec<Move>,
 }
 
+/// A clause of the rules as the user wrote them.
+#[derive(Debug)]
+pub struct Written {
+    pub kind: ClauseKind,
+    /// Its guard, or else its moves.
+    pub span: Span,
+    /// The condition under which it applies, `end:` and `won:` included.
+    pub applies: Option<Node>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ClauseKind {
+    Moves,
+    Else,
+    Won,
+}
+
 /// The rules of one game, with its parameters filled in.
 #[derive(Debug)]
 pub struct Ruleset {
     pub def: Rc<GameDef>,
     pub arguments: Rc<[Value]>,
+    /// How many parameters have no value yet.
+    pub open_parameters: usize,
 
     /// The name of each coordinate of a position.
     pub coordinates: Vec<Arc<str>>,
     /// The condition under which there is no move, whatever the clauses say.
     pub end: Option<Node>,
     pub clauses: Vec<Clause>,
+    pub stay: Stay,
+    /// For each clause as it was written, when it applies.
+    pub written: Vec<Written>,
     /// What the user should know about how the rules were read.
     pub remarks: Vec<String>,
     pub largest_constant: Int,
@@ -96,8 +124,9 @@ pub struct Ruleset {
     others: RefCell<foldhash::HashMap<GameRef, Rc<Ruleset>>>,
     tiling: OnceCell<Option<Tiling>>,
     /// Whether some rule asks about another game.
-    asks: bool,
-    basis: RefCell<Basis>,
+    pub asks: bool,
+    /// What the rules rest on. Right's rules, and those of the games that moves lead into, share it.
+    basis: Rc<RefCell<Basis>>,
     shape: OnceCell<Shape>,
     lookback: OnceCell<Option<Lookback>>,
     traps: OnceCell<Vec<Trap>>,
@@ -152,6 +181,16 @@ impl Move {
     pub fn nodes(&self) -> impl Iterator<Item = &Node> {
         self.target.nodes().iter().chain(self.loops.nodes())
     }
+
+    fn nodes_mut(&mut self) -> impl Iterator<Item = &mut Node> {
+        let in_target = match &mut self.target {
+            Target::Value(node) => std::slice::from_mut(node),
+            Target::Take(amounts) => amounts,
+            Target::Replace(replace) => &mut replace.sides,
+            _ => &mut [],
+        };
+        in_target.iter_mut().chain(&mut self.loops.sets).chain(&mut self.loops.filter)
+    }
 }
 
 impl Ruleset {
@@ -179,11 +218,9 @@ impl Ruleset {
         self.conditions().chain(self.moves().flat_map(Move::nodes))
     }
 
-    /// What the constants in the rules rest on.
+    /// What the definition, its parameters and constants, and all that the rules have asked so far rest on.
     pub fn basis(&self) -> Basis {
-        let mut basis = self.basis.borrow().clone();
-        self.right.iter().for_each(|right| basis.include(&right.basis.borrow()));
-        basis
+        self.basis.borrow().clone()
     }
 
     /// The traps that `prove` has shown to be some, which is asked only once.
@@ -242,7 +279,7 @@ impl Ruleset {
                 self.position_name()
             )),
             1 => Error::new(format!("this game is played on one number, but {found} is a tuple")).help(
-                "write several heaps as a list, [3, 5]; for a game on pairs, define `game g on (a, b) { … }`",
+                "for a game on two heaps, name both and write each move as the new pair: `game g on (a, b) { end: a+b >= 77; (a+1, b) | (a, b+1) }`. A list, [3, 5], is another thing: each heap is then a game of its own, with its own end",
             ),
             arity => Error::new(format!("expected a position with {arity} coordinates, but got {found}"))
                 .help(format!("write a tuple, {}", self.position_name())),

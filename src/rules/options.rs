@@ -1,13 +1,13 @@
 //! Lists the options of a position. This is the definition of what the rules mean; every faster
 //! way to list them is tested against it.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::{MAX_OPTIONS, Move, Ruleset, Target};
-use crate::diagnostic::{Error, Fault, Halt, Result, brief};
+use super::stay::{is_spent, undecided};
+use super::{MAX_OPTIONS, Move, Ruleset, Skim, Stay, Target};
+use crate::diagnostic::{Error, Fault, Halt, Result, Span, brief};
 use crate::eval::{Cx, Frame, Node, Op, Position, Value};
 use crate::number::{Int, IntSet, sort};
 use crate::syntax::OctalCode;
@@ -25,54 +25,6 @@ pub enum Choice<'a> {
     Cuts(&'a Int, usize),
     /// One option of so many equal heaps, which are many.
     Copies(&'a Position, &'a Int),
-}
-
-/// How to go through loops that are too long to finish: their first turns, their last few, and
-/// those near some landmarks.
-pub struct Skim<'a> {
-    pub turns: usize,
-    pub landmarks: &'a [Int],
-    /// Raised once something has been left out.
-    pub skipped: Cell<bool>,
-}
-
-impl<'a> Skim<'a> {
-    pub fn new(turns: usize, landmarks: &'a [Int]) -> Self {
-        Self { turns, landmarks, skipped: Cell::new(false) }
-    }
-
-    /// Visits the options of a choice, or some of them if they are many.
-    pub fn each(
-        &self,
-        choice: Choice,
-        cx: &Cx,
-        visit: &mut dyn FnMut(&[Position]) -> Result<()>,
-    ) -> Result<()> {
-        if let Choice::Run(low, high) = choice
-            && let Some(some) = self.thin(&IntSet::range(low.clone(), high.clone()))
-        {
-            return some.iter().try_for_each(|heap| visit(&[Position::Heap(heap)]));
-        }
-        let mut turns: usize = 0;
-        let listed: Result<()> = choice.each(cx, &mut |heaps| {
-            turns += 1;
-            if turns > self.turns { Err(Halt::Enough.into()) } else { visit(heaps) }
-        });
-        self.skipped.set(self.skipped.get() || turns > self.turns);
-        if turns > self.turns { Ok(()) } else { listed }
-    }
-
-    pub fn thin(&self, set: &IntSet) -> Option<IntSet> {
-        let (first, last) =
-            set.first().zip(set.last()).filter(|_| set.len().clamped() > self.turns)?;
-        self.skipped.set(true);
-        let near = self.landmarks.iter().map(|landmark| (landmark - 3, landmark + 3));
-        let kept = IntSet::from_runs(
-            near.chain([(first.clone(), first + self.turns as i64), (last - 1000, last.clone())])
-                .collect(),
-        );
-        Some(kept.except(&kept.except(set)))
-    }
 }
 
 type Visitor<'v> = &'v mut dyn FnMut(Choice) -> Result<()>;
@@ -141,12 +93,12 @@ fn cuts(
 impl Ruleset {
     /// Visits the options of `from`. Fails at once on a loop that is too long to finish.
     pub fn choices(&self, from: &Position, cx: &Cx, visit: Visitor) -> Result<()> {
-        self.walk(from, None, &Cell::new(false), cx, visit)
+        self.walk(from, None, cx, visit)
     }
 
     /// Like [`Self::choices`], but only some turns of a long loop are taken.
     pub fn skim(&self, from: &Position, skim: &Skim, cx: &Cx, visit: Visitor) -> Result<()> {
-        self.walk(from, Some(skim), &Cell::new(false), cx, visit)
+        self.walk(from, Some(skim), cx, visit)
     }
 
     /// Visits the options one by one.
@@ -190,12 +142,10 @@ impl Ruleset {
         }
     }
 
-    /// `passed` is raised if an option is dropped for being the position itself.
     pub(super) fn walk(
         &self,
         from: &Position,
         skim: Option<&Skim>,
-        passed: &Cell<bool>,
         cx: &Cx,
         visit: Visitor,
     ) -> Result<()> {
@@ -203,12 +153,9 @@ impl Ruleset {
         if let Position::Foreign(part) = from {
             return self.walk_elsewhere(part, skim, cx, visit);
         }
-        let mut walk = Walk { rules: self, from, skim, passed, turns: 0, cx, visit };
-        let result: Result<()> = if self.asks {
-            cx.apart(|| walk.clauses()).map(|((), basis)| self.basis.borrow_mut().include(&basis))
-        } else {
-            walk.clauses()
-        };
+        cx.record(|trace| trace.add_constant(self.def.id, &self.largest_constant));
+        let mut walk = Walk { rules: self, from, skim, turns: 0, met: Met::default(), cx, visit };
+        let result = walk.clauses().and_then(|()| walk.settle_stay());
         result.map_err(|error| {
             let position = || format!("{} = {}", self.position_name(), brief(from));
             error.amend(|d| _ = d.position.get_or_insert_with(position))
@@ -216,12 +163,25 @@ impl Ruleset {
     }
 }
 
+/// The kinds of option that a walk has come across.
+#[derive(Default)]
+struct Met {
+    any_move: bool,
+    written_pass: bool,
+    /// The position itself, which the rules neither allow nor forbid.
+    stay: bool,
+    /// Whether that came with other parts beside it.
+    stay_in_sum: bool,
+    /// The first move that gave either.
+    stay_at: Option<Span>,
+}
+
 struct Walk<'w> {
     rules: &'w Ruleset,
     from: &'w Position,
     skim: Option<&'w Skim<'w>>,
-    passed: &'w Cell<bool>,
     turns: usize,
+    met: Met,
     cx: &'w Cx<'w>,
     visit: Visitor<'w>,
 }
@@ -254,8 +214,35 @@ impl Walk<'_> {
                 }
                 _ => self.loops(one, 0, frame),
             }
-            .map_err(|error| error.at(&one.span))
+            .map_err(|error| error.at(&one.span))?;
+            if self.met.stay {
+                self.met.stay_at.get_or_insert_with(|| one.span.clone());
+            }
+            Ok(())
         })
+    }
+
+    #[inline]
+    fn offer(&mut self, choice: Choice) -> Result<()> {
+        self.met.any_move = true;
+        (self.visit)(choice)
+    }
+
+    /// Offers an option that has the position itself in it, if the rules make that a move.
+    fn offer_stay(&mut self, choice: Choice) -> Result<()> {
+        self.met.stay |= self.rules.stay == Stay::Unsaid;
+        self.met.stay_in_sum |= !matches!(choice, Choice::Parts([_]));
+        if self.rules.stay == Stay::Move { self.offer(choice) } else { Ok(()) }
+    }
+
+    /// Beside a written pass, one more way to stay makes no difference. A visitor that leaves early
+    /// has found a move that decides, whichever way the rules are read.
+    fn settle_stay(&self) -> Result<()> {
+        match &self.met.stay_at {
+            Some(_) if self.met.written_pass && !self.met.stay_in_sum => Ok(()),
+            Some(at) if self.met.any_move || !is_spent(self.from) => Err(undecided(self.from, at)),
+            _ => Ok(()),
+        }
     }
 
     /// The position, in a game on one heap.
@@ -327,8 +314,11 @@ impl Walk<'_> {
                 let heap = item.int(frame, self.cx);
                 frame.slots.pop();
                 match heap? {
-                    heap if heap.is_negative() || heap == *self.heap() => Ok(()),
-                    heap => (self.visit)(Choice::Copies(&Position::Heap(heap), &count)),
+                    heap if heap.is_negative() => Ok(()),
+                    heap if heap == *self.heap() => {
+                        self.offer_stay(Choice::Copies(self.from, &count))
+                    }
+                    heap => self.offer(Choice::Copies(&Position::Heap(heap), &count)),
                 }
             }
             // The commonest lists are read off their items, without building the list.
@@ -342,7 +332,8 @@ impl Walk<'_> {
             Target::Take(amounts) => amounts.iter().try_for_each(|node| {
                 let fixed: Option<&Move> =
                     (amounts.len() == 1 && node.constant().is_some()).then_some(one);
-                self.take(&node.value(frame, self.cx)?, fixed).map_err(|error| error.at(&node.span))
+                self.take(&node.value(frame, self.cx)?, fixed, &node.span)
+                    .map_err(|error| error.at(&node.span))
             }),
             Target::Split(parts) if one.loops.is_empty() => self.cuts(self.heap().clone(), *parts),
             Target::Split(parts) => self.several(&frame.slots[1..=*parts]),
@@ -350,12 +341,15 @@ impl Walk<'_> {
             Target::Edges(edges) => edges
                 .from(self.heap())
                 .iter()
-                .try_for_each(|to| (self.visit)(Choice::Parts(&[Position::Heap(to.clone())]))),
+                .try_for_each(|to| self.offer(Choice::Parts(&[Position::Heap(to.clone())]))),
             Target::Replace(replace) => {
                 let (text, cx) = (self.from.text().unwrap_or_default(), self.cx);
                 replace.each(text, frame, cx, &mut |next| self.several(&[Value::Text(next.text())]))
             }
-            Target::Pass => (self.visit)(Choice::Parts(std::slice::from_ref(self.from))),
+            Target::Pass => {
+                self.met.written_pass = true;
+                self.offer(Choice::Parts(std::slice::from_ref(self.from)))
+            }
         }
     }
 
@@ -407,16 +401,13 @@ impl Walk<'_> {
                 })?;
             heaps.push(self.rules.fit(position)?);
         }
-        if heaps.contains(self.from) {
-            self.passed.set(self.passed.get() || heaps.len() == 1);
-            return Ok(());
-        }
         match heaps.iter().find(|heap| heap.is_negative()) {
             Some(negative) if heaps.len() == 1 && !negative.coordinates().is_empty() => {
                 self.drop_negative(negative)
             }
             Some(_) => Ok(()),
-            None => (self.visit)(Choice::Parts(&heaps)),
+            None if heaps.contains(self.from) => self.offer_stay(Choice::Parts(&heaps)),
+            None => self.offer(Choice::Parts(&heaps)),
         }
     }
 
@@ -448,21 +439,33 @@ impl Walk<'_> {
         if low > high {
             Ok(())
         } else if low <= self.heap() && self.heap() <= high {
-            self.passed.set(true);
             self.run(low, &(self.heap() - 1))?;
+            self.offer_stay(Choice::Parts(std::slice::from_ref(self.from)))?;
             self.run(&(self.heap() + 1), high)
         } else if low == high {
-            (self.visit)(Choice::Parts(&[Position::Heap(low.clone())]))
+            self.offer(Choice::Parts(&[Position::Heap(low.clone())]))
         } else {
-            (self.visit)(Choice::Run(low, high))
+            self.offer(Choice::Run(low, high))
         }
     }
 
     /// `fixed` is the move, if these are its only amounts and the same at every position.
-    fn take(&mut self, amounts: &Value, fixed: Option<&Move>) -> Result<()> {
+    fn take(&mut self, amounts: &Value, fixed: Option<&Move>, at: &Span) -> Result<()> {
         let heap: Int = self.heap().clone();
+        if self.cx.is_watching() {
+            let ends = match amounts {
+                Value::Int(amount) => Some([amount, amount]),
+                Value::Set(set) => set.first().zip(set.last()).map(Into::into),
+                _ => None,
+            };
+            // The parts from 2 on are those that the expression at this place does not use itself.
+            for (part, amount) in (2..).zip(ends.into_iter().flatten()) {
+                self.cx.record_order(at, part, amount, &heap);
+            }
+        }
+        let least = Int::from(self.rules.least_amount());
         let set: Rc<IntSet> = match (amounts, fixed) {
-            (Value::Int(amount), _) if *amount < Int::ONE => return Ok(()),
+            (Value::Int(amount), _) if *amount < least => return Ok(()),
             (Value::Int(amount), _) => return self.run(&(&heap - amount), &(&heap - amount)),
             (Value::Set(set), _) => set.clone(),
             (Value::Endless(set), Some(one)) if heap.bits() < 24 => {
@@ -474,7 +477,7 @@ impl Walk<'_> {
             }
             (Value::Endless(set), _) => set.upto(&heap, self.cx.budget)?.into(),
             (Value::List(items), _) => {
-                return items.iter().try_for_each(|item| self.take(item, None));
+                return items.iter().try_for_each(|item| self.take(item, None, at));
             }
             _ => {
                 return Err(amounts
@@ -483,11 +486,11 @@ impl Walk<'_> {
             }
         };
         let mut runs = set.runs().iter().take_while(|(low, _)| *low <= heap);
-        runs.try_for_each(|(low, high)| self.run(&(&heap - high), &(&heap - low.max(&Int::ONE))))
+        runs.try_for_each(|(low, high)| self.run(&(&heap - high), &(&heap - low.max(&least))))
     }
 
     fn cuts(&mut self, total: Int, parts: usize) -> Result<()> {
-        if total < parts.into() { Ok(()) } else { (self.visit)(Choice::Cuts(&total, parts)) }
+        if total < parts.into() { Ok(()) } else { self.offer(Choice::Cuts(&total, parts)) }
     }
 
     fn octal(&mut self, code: &OctalCode) -> Result<()> {
@@ -496,7 +499,7 @@ impl Walk<'_> {
         // A tail that only ever leaves one heap, as in Nim, is one run however long the heap.
         if last >= code.digits.len() && code.tail.iter().all(|&digit| digit == 3) {
             self.run(&Int::ONE, &(&heap - code.digits.len() as i64))?;
-            (self.visit)(Choice::Parts(&[]))?;
+            self.offer(Choice::Parts(&[]))?;
             last = code.digits.len() - 1;
         }
         let all = IntSet::range(Int::ZERO, last.min(usize::MAX / 2).into());
@@ -504,7 +507,7 @@ impl Walk<'_> {
             self.turn()?;
             let (digit, rest): (u8, Int) = (code.digit(taken), &heap - taken as i64);
             if digit & 1 != 0 && rest.is_zero() {
-                (self.visit)(Choice::Parts(&[]))?;
+                self.offer(Choice::Parts(&[]))?;
             }
             if digit & 2 != 0 && !rest.is_zero() {
                 self.run(&rest, &rest)?;

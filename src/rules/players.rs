@@ -22,7 +22,7 @@ impl Ruleset {
     }
 
     /// Its own rules, and then Right's if those are others.
-    pub(super) fn sides(&self) -> impl Iterator<Item = &Ruleset> {
+    pub fn sides(&self) -> impl Iterator<Item = &Ruleset> {
         [self].into_iter().chain(self.right.as_deref())
     }
 

@@ -1,8 +1,7 @@
 //! Tries rules on small positions, to find what their writer left unsaid and what never applies.
 
-use std::cell::Cell;
-
-use super::{Choice, Ruleset, Target};
+use super::stay::CHOOSE;
+use super::{Choice, Ruleset, Stay, Target};
 use crate::budget::SECOND;
 use crate::diagnostic::{Error, Halt, Result, Span};
 use crate::eval::{Cx, Node, Op, Position, until_enough};
@@ -24,31 +23,56 @@ pub(super) fn attempt<T>(
 
 impl Ruleset {
     pub(super) fn read_between_the_lines(&mut self, span: &Span, cx: &Cx) -> Result<()> {
-        let is_graph: bool = self.moves().any(|one| matches!(one.target, Target::Edges(_)));
-        if self.is_on_heaps()
+        // A move from 1 to itself is no matter if play ends there.
+        let stay = self.stay;
+        if stay == Stay::Unsaid {
+            self.stay = Stay::NoMove;
+        }
+        let ends_at_one = self.ends_at_one(span, cx);
+        self.stay = stay;
+        if ends_at_one? {
+            let one = Node { op: Op::Const(Int::ONE.into()), span: span.clone() };
+            self.end = Some(one.beside(Op::Slot(0)).compared(Relation::Eq, one));
+            self.remarks.push(
+"play ends at 1, as no position would end it otherwise; write `end: 1` to say so, or `end: {}` for no end".into(),
+);
+        }
+        self.warn_of_stay(cx);
+        Ok(())
+    }
+
+    /// Says at once if a small position has a move to itself. That error would hide any that comes
+    /// after it, so the first of those is told too.
+    fn warn_of_stay(&mut self, cx: &Cx) {
+        let mut has_warned = false;
+        for size in 3..=if self.def.is_shaped() { 0 } else { 12_usize } {
+            let coordinates: Vec<Int> =
+                (0..self.arity()).map(|axis| (size + axis).into()).collect();
+            let listed = cx.budget.within(SECOND / 10_000, || {
+                self.choices(&Position::new(&coordinates), cx, &mut |_| Ok(()))
+            });
+            let Err(Error::Bad(why)) = listed else { continue };
+            let is_stay = why.help.as_deref() == Some(CHOOSE);
+            if is_stay && !has_warned {
+                self.remarks.push(format!("{}; {CHOOSE}", why.message.replacen("this", "a", 1)));
+                has_warned = true;
+            } else if has_warned && !is_stay {
+                let place = why.position.unwrap_or_default();
+                return self
+                    .remarks
+                    .push(format!("the rules also fail: {}, at {place}", why.message));
+            }
+        }
+    }
+
+    fn ends_at_one(&self, span: &Span, cx: &Cx) -> Result<bool> {
+        let is_graph = self.moves().any(|one| matches!(one.target, Target::Edges(_)));
+        Ok(self.is_on_heaps()
             && self.end.is_none()
             && !is_graph
             && !self.is_partizan()
             && attempt(2 * SECOND, cx, || self.aims_at_one(1..=1000, cx))? == Some(true)
-            && self.never_ends(span, cx)?
-        {
-            let one = Node { op: Op::Const(Int::ONE.into()), span: span.clone() };
-            self.end = Some(one.beside(Op::Slot(0)).compared(Relation::Eq, one));
-            self.remarks.push(
-                "play ends at 1, as no position would end it otherwise; write `end: 1` to say so, or `end: {}` for no end".into(),
-            );
-        }
-        for size in 3..=if self.def.is_shaped() { 0 } else { 12_usize } {
-            let coordinates: Vec<Int> =
-                (0..self.arity()).map(|axis| (size + axis).into()).collect();
-            let (from, passed) = (Position::new(&coordinates), Cell::new(false));
-            attempt(SECOND / 10_000, cx, || self.walk(&from, None, &passed, cx, &mut |_| Ok(())))?;
-            if passed.get() && !self.moves().any(|one| matches!(one.target, Target::Pass)) {
-                self.remarks.push(format!("the option from {from} to itself is no move, nor is any like it; to allow a pass, write {} as a move", self.position_name()));
-                break;
-            }
-        }
-        Ok(())
+            && self.never_ends(span, cx)?)
     }
 
     /// Whether the rules show that no heap ends play. It is an error if they show neither that nor the opposite.

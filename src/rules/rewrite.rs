@@ -3,10 +3,7 @@
 use once_cell::unsync::OnceCell;
 
 use crate::diagnostic::{Error, Result};
-use crate::eval::{Board, Cx, Frame, Node};
-
-/// In a pattern any cell or none, and in its replacement no change.
-pub const WILD: char = '?';
+use crate::eval::{Board, Cx, Frame, Node, WILD};
 
 /// A pattern and its replacement.
 pub type Rewrite = [Board; 2];
@@ -80,22 +77,13 @@ fn apply(
     cx: &Cx,
     visit: &mut dyn FnMut(Board) -> Result<()>,
 ) -> Result<()> {
-    let (pattern, written): (Vec<_>, Vec<_>) = (from.each().collect(), to.each().collect());
-    let tops = 1 - from.rows as i64..board.rows as i64;
-    let lefts =
-        (1 - from.columns as i64).min(0)..(board.columns + usize::from(pattern.is_empty())) as i64;
-    for (top, left) in itertools::iproduct!(tops, lefts) {
+    cx.budget.spend(6 * board.cells.len() as u64)?;
+    for (top, left) in board.matches(from) {
+        cx.budget.spend(100 + 5 * board.cells.len() as u64)?;
         let place = |row: i64, column: i64| board.place(top + row, left + column);
-        let missed = pattern.iter().position(|&(row, column, wanted)| {
-            wanted != WILD && place(row, column).is_none_or(|place| board.cells[place] != wanted)
-        });
-        cx.budget.spend(5 + missed.map_or(100 + 5 * board.cells.len(), |tried| tried) as u64)?;
-        if missed.is_some() {
-            continue;
-        }
         let mut next = board.clone();
         if from.columns == to.columns {
-            for &(row, column, cell) in written.iter().filter(|(.., cell)| *cell != WILD) {
+            for (row, column, cell) in to.each().filter(|(.., cell)| *cell != WILD) {
                 place(row, column).into_iter().for_each(|place| next.cells[place] = cell);
             }
         } else {

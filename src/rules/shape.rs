@@ -1,6 +1,6 @@
 //! Sorts rules into the families that have an engine or a theorem of their own.
 
-use super::{Ruleset, TakeBreak, Target};
+use super::{Ruleset, Stay, TakeBreak, Target};
 use crate::diagnostic::Result;
 use crate::eval::{Cx, Endless, Node, Op, Value};
 use crate::number::{Int, IntSet};
@@ -24,7 +24,11 @@ impl Ruleset {
 
     fn subtraction_set(&self) -> Option<Endless> {
         let unguarded = self.clauses.iter().all(|clause| clause.guard.is_none());
-        if !self.is_on_heaps() || !unguarded || !self.end.iter().all(holds_at_zero_only) {
+        if !self.is_on_heaps()
+            || !unguarded
+            || self.stay == Stay::Move
+            || !self.end.iter().all(holds_at_zero_only)
+        {
             return None;
         }
         let mut sets: Vec<Endless> = Vec::new();
@@ -53,7 +57,7 @@ fn amounts_in(value: &Value, sets: &mut Vec<Endless>) -> Option<()> {
 fn amounts_below(node: &Node, sets: &mut Vec<Endless>) -> Option<()> {
     let amount = |node: &Node| -> Option<Int> {
         let Op::Arith(Arith::Sub, pair) = &node.op else { return None };
-        let amount: &Int = pair[1].as_int().filter(|amount| !amount.is_negative())?;
+        let amount: &Int = pair[1].as_int().filter(|&amount| *amount >= Int::ONE)?;
         matches!(pair[0].op, Op::Slot(0)).then(|| amount.clone())
     };
     let (least, most): (Int, Int) = match &node.op {

@@ -1,9 +1,10 @@
-//! What the way in which a move is written says: passes, signed amounts, and sets that could be
-//! amounts or positions.
+//! What the way in which a rule is written says: passes, signed amounts, sets that could be amounts
+//! or positions, and lists that a multiset can never equal.
 
+use super::Ruleset;
 use crate::diagnostic::{Error, Result, brief, join};
 use crate::eval::{Node, Op, Resolver, Value};
-use crate::syntax::ast::{self, Arith, Bracket, Expr, ExprKind, Operator, Relation};
+use crate::syntax::ast::{self, Arith, Bracket, Expr, ExprKind, Form, Operator, Relation};
 
 fn number(expr: &Expr) -> Option<&crate::number::Int> {
     if let ExprKind::Number(number) = &expr.kind { Some(number) } else { None }
@@ -51,18 +52,23 @@ pub fn check_amounts(moves: &[ast::Move]) -> Result<()> {
     Ok(())
 }
 
-/// The new positions that an expression stands for. Amounts with a sign change the heap.
+/// Whether a target is amounts with a sign, which change the heap.
+pub fn is_signed(expr: &Expr, resolver: &mut Resolver) -> Result<bool> {
+    let is_signed =
+        |member: &Expr| member.has_plus_sign() || matches!(member.kind, ExprKind::Negate(_));
+    Ok(!expr.members().is_empty()
+        && expr.members().iter().all(is_signed)
+        && !resolver.node(expr)?.uses(0))
+}
+
+/// The new positions that an expression stands for.
 pub fn target(expr: &Expr, resolver: &mut Resolver) -> Result<Node> {
     let node = resolver.node(expr)?;
     if node.uses(0) {
         return Ok(node);
     }
     let members = expr.members();
-    let signed = members
-        .iter()
-        .filter(|member| member.has_plus_sign() || matches!(member.kind, ExprKind::Negate(_)))
-        .count();
-    if signed > 0 && signed == members.len() {
+    if is_signed(expr, resolver)? {
         let heap = || node.beside(Op::Slot(0));
         let shift = |amount: Node| node.beside(Op::Arith(Arith::Add, Box::new([heap(), amount])));
         let mut shifted = Vec::new();
@@ -184,5 +190,44 @@ impl Passes<'_, '_> {
             },
             _ => None,
         })
+    }
+}
+
+impl Ruleset {
+    /// Refuses `a == [2, 1]` where `a` is a multiset, which is kept in increasing order.
+    pub(super) fn refuse_unsorted(&self) -> Result<()> {
+        let forms = &self.def.syntax.forms;
+        let is_multiset = |node: &Node| matches!(node.op, Op::Slot(slot) if forms.get(slot) == Some(&Form::Multiset));
+        let mut waiting: Vec<_> =
+            self.nodes().filter(|_| forms.contains(&Form::Multiset)).collect();
+        while let Some(node) = waiting.pop() {
+            let sides = node.children();
+            if let Op::Compare(_, links) = &node.op
+                && let [(Relation::Eq | Relation::Ne | Relation::In | Relation::NotIn, _)] =
+                    &links[..]
+                && sides.iter().any(|side| is_multiset(side))
+                && let Some(list) = sides.iter().find_map(|side| unsorted(side.constant()?))
+            {
+                let sorted = Value::list(itertools::sorted(list.iter().cloned()));
+                return Err(Error::ambiguous(
+                    "a multiset is kept in increasing order, so it never equals this list",
+                )
+                .at(&node.span)
+                .help(format!("write {}", brief(sorted))));
+            }
+            waiting.extend(sides);
+        }
+        Ok(())
+    }
+}
+
+/// A list of numbers that is out of order: the value, or one of its items.
+fn unsorted(value: &Value) -> Option<&[Value]> {
+    match value {
+        Value::List(items) if matches!(items.first(), Some(Value::Int(_))) => {
+            (!items.is_sorted()).then_some(items)
+        }
+        Value::List(items) | Value::MixedSet(items) => items.iter().find_map(unsorted),
+        _ => None,
     }
 }

@@ -216,7 +216,7 @@ impl<'a> Call<'a> {
         }
         let position = |item: &Value| match item {
             Value::Set(_) => game.rules.fit(Position::Shaped(item.clone().into())),
-            _ => game.rules.fit(Position::of(item)?),
+            _ => game.rules.fit(def.as_meant(Position::of(item)?)?),
         };
         let positions = Positions::Listed(items.iter().map(position).collect::<Result<_>>()?);
         game.admit(&positions)?;

@@ -4,7 +4,7 @@
 use serde_json::json;
 
 use super::embed::Embedder;
-use super::script::{SAVED, Script};
+use super::script::{Script, first_line};
 use super::{Failure, Host, Session};
 use crate::diagnostic::Result;
 use crate::eval::{Cx, GameRef, Item};
@@ -48,7 +48,8 @@ impl Session {
         let budget = self.budget();
         let embedder = Embedder { files: &*self.files, cx: &Cx::new(&budget, &*self.solver) };
         let script = format!(
-            "{SAVED}\n{}{}",
+            "{}\n{}{}",
+            first_line(),
             now.settings,
             Script::of_session(&self.scope, &embedder).text()
         );

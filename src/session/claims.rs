@@ -10,7 +10,7 @@ use crate::report::{Printed, Verdict};
 pub fn print(call: &mut Call) -> Result<()> {
     let values = call.command.arguments.iter().map(|expr| call.evaluate(expr));
     let values: Vec<Value> = values.collect::<Result<_>>()?;
-    call.emit(&Printed(values))
+    call.emit(&Printed { values, budget: call.cx.budget })
 }
 
 /// The values of the terms of the first comparison that makes `claim` false.

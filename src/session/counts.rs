@@ -58,7 +58,9 @@ impl Call<'_> {
             let game = self.game()?;
             let parts = game.name.def.parts(list)?.into_iter();
             Positions::Listed(
-                parts.map(|part| game.rules.fit(part.position)).collect::<Result<_>>()?,
+                parts
+                    .map(|part| game.rules.fit(game.name.def.as_meant(part.position)?))
+                    .collect::<Result<_>>()?,
             )
         } else if let Asked::Positions(_, positions) = self.asked_from(values)? {
             positions

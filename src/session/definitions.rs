@@ -6,7 +6,7 @@ use super::commands::Call;
 use super::host::beside;
 use super::script::Script;
 use super::{Host, Session};
-use crate::diagnostic::{Error, Halt, Result, brief, join};
+use crate::diagnostic::{Error, Result, brief, join};
 use crate::eval::{Cx, GameDef, GameRef, Item, Position, Resolver, catalogue};
 use crate::forms::Player;
 use crate::number::Int;
@@ -18,7 +18,7 @@ impl Session {
     pub(super) fn select(&mut self, name: GameRef, host: &mut dyn Host, cx: &Cx) -> Result<()> {
         let game = self.solver.game(&name, cx);
         // After a limit, later questions must not go to the game before.
-        if matches!(game, Err(Error::Halt(Halt::Time | Halt::Memory))) {
+        if game.as_ref().is_err_and(Error::is_limit) {
             self.scope.current = Some(name.clone());
         }
         let game = self.put_off(game, host)?;
@@ -38,7 +38,9 @@ fn echo(game: &Game, cx: &Cx) -> Notice {
     notice.verbatim(game.name.def.syntax.to_string(), Ink::Strong);
     let size = |heap: usize| {
         Position::new(
-            &(0..game.rules.arity()).map(|axis| Int::from(heap / (axis + 1))).collect::<Vec<_>>(),
+            &(0..game.rules.arity())
+                .map(|axis| Int::from((heap / (axis + 1)).max(1)))
+                .collect::<Vec<_>>(),
         )
     };
     if game.name.def.is_shaped() {
@@ -77,7 +79,12 @@ fn echo(game: &Game, cx: &Cx) -> Notice {
 
 pub fn select(call: &mut Call) -> Result<()> {
     let [expr] = call.exactly()?;
-    let game: GameRef = Resolver::new(&call.session.scope, call.cx).instance(expr)?;
+    let game = Resolver::new(&call.session.scope, call.cx).instance(expr);
+    // Without its arguments there is no game to pick, and later questions must not go to the one before.
+    if game.as_ref().is_err_and(Error::is_limit) {
+        call.session.scope.current = None;
+    }
+    let game = game?;
     game.basis.notes.iter().for_each(|note| call.session.remark(note, call.host));
     call.session.select(game, call.host, call.cx)
 }

@@ -105,7 +105,9 @@ pub fn help(call: &mut Call, commands: &[Spec]) -> Result<()> {
         .trim_matches(['"', '`', ':'])
         .to_lowercase();
     let topic: &str = match topic.as_str() {
-        "take" | "subtract" | "split" | "octal" | "end" | "even" | "odd" | "else" => "rules",
+        "take" | "subtract" | "split" | "octal" | "end" | "stay" | "even" | "odd" | "else" => {
+            "rules"
+        }
         "game" | "on" => "games",
         "left" | "right" | "partisan" => "partizan",
         "misère" => "misere",

@@ -1,7 +1,7 @@
 //! What a session needs from the program around it.
 
 use std::cell::{Cell, RefCell};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -35,13 +35,16 @@ pub trait Host {
     }
 }
 
+/// Writes a draft, and can read the file that the draft would replace.
+pub type Fill<'a> = &'a mut dyn FnMut(&mut dyn Write, Option<&mut dyn Read>) -> io::Result<()>;
+
 /// The file system.
 pub trait Files {
     /// The text of a file, or of standard input if the path is `-`; `None` if it has over `limit` bytes.
     fn read(&self, path: &Path, limit: usize) -> io::Result<Option<String>>;
 
-    /// Writes a whole file or none of it. Unless `replace` is set, an existing file is an error.
-    fn write(&self, path: &Path, bytes: &[u8], replace: bool) -> io::Result<()>;
+    /// Has `fill` write a draft, which becomes the file only if that succeeds.
+    fn write(&self, path: &Path, fill: Fill) -> io::Result<()>;
 
     /// A path that is the same for every name of one file.
     fn identity(&self, path: &Path) -> PathBuf;

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::Session;
 use crate::diagnostic::{Error, Result, Source, Span, brief};
-use crate::eval::{Cx, Item, MAX_ITEMS, Resolver, Value};
+use crate::eval::data::{is_digits, refuse_grouped};
+use crate::eval::{Cx, Item, MAX_ITEMS, Resolver, Scope, Value};
 use crate::number::Int;
-use crate::syntax::ast::{Expr, Name};
+use crate::syntax::ast::{Expr, Wanted};
 
 /// A file, and how much of it has been read.
 #[derive(Clone)]
@@ -15,14 +16,22 @@ pub struct Tokens {
     read: usize,
 }
 
+/// Whether a word is a number in some other notation, such as `1,000`, `1.5`, `1e9` or `10^9`.
+fn is_other_number(unsigned: &str) -> bool {
+    let mut groups = unsigned
+        .trim_end_matches([',', ';'])
+        .split([',', ';', '.', '\'', '’', '_', '^', '*', 'e', 'E']);
+    groups.all(|group| is_digits(group.trim_start_matches(['+', '-'])))
+}
+
 impl Tokens {
     fn open(path: &str, from: &Span, cx: &Cx) -> Result<Self> {
         let name = if path == "-" { "<stdin>" } else { path };
         Ok(Self { source: Source::new(name, &cx.oracle.read(path, from)?), read: 0 })
     }
 
-    /// A token with a leading zero stays a string, so that a row such as 0110 loses nothing.
-    fn next(&mut self, name: &Name) -> Result<Value> {
+    fn next(&mut self, wanted: &Wanted) -> Result<Value> {
+        let name = &wanted.name;
         let text = &self.source.text;
         let rest = text[self.read..].trim_start();
         let token = rest.split(char::is_whitespace).next().unwrap_or_default();
@@ -34,61 +43,111 @@ impl Tokens {
             .at(&name.span)
             .help("compare the counts in the file with the `input` statements"));
         }
-        self.read = text.len() - rest.len() + token.len();
-        let digits = token.strip_prefix('-').unwrap_or(token);
-        let is_number = digits == "0"
-            || (!digits.is_empty()
-                && !digits.starts_with('0')
-                && digits.bytes().all(|byte| byte.is_ascii_digit()));
-        Ok(if is_number { Int::parse(token)?.into() } else { Value::Text(token.into()) })
+        let start = text.len() - rest.len();
+        self.read = start + token.len();
+        if wanted.is_text {
+            return Ok(Value::Text(token.into()));
+        }
+        let place = || Span::new(&self.source, start..self.read);
+        let unsigned = token.strip_prefix(['-', '−', '+']).unwrap_or(token);
+        if is_digits(unsigned) {
+            refuse_grouped(token, &text[self.read..]).map_err(|error| error.at(&place()))?;
+            let size = Int::parse(unsigned)?;
+            Ok(if token.starts_with(['-', '−']) { &Int::ZERO - &size } else { size }.into())
+        } else if is_other_number(unsigned) {
+            Err(Error::new(format!("`{}` is not a whole number in plain digits", brief(token)))
+            .at(&place())
+            .help(format!("write numbers in plain digits with blanks between them, or read it as text with `input string {name}`")))
+        } else {
+            Ok(Value::Text(token.into()))
+        }
     }
 
-    fn value(&mut self, name: &Name, lengths: &[usize], cx: &Cx) -> Result<Value> {
+    fn value(&mut self, wanted: &Wanted, lengths: &[usize], cx: &Cx) -> Result<Value> {
         cx.budget.spend(50)?;
-        let [length, inner @ ..] = lengths else { return self.next(name) };
+        let [length, inner @ ..] = lengths else { return self.next(wanted) };
         let mut items = Vec::new();
-        (0..*length).try_for_each(|_| cx.push(&mut items, self.value(name, inner, cx)?))?;
+        (0..*length).try_for_each(|_| cx.push(&mut items, self.value(wanted, inner, cx)?))?;
         Ok(Value::List(items.into()))
     }
+
+    /// Adds what is read to `scope`, where each length can use the names before it.
+    fn bind(&mut self, all: &[Wanted], scope: &mut Scope, cx: &Cx) -> Result<()> {
+        for wanted in all {
+            let length = |expr: &Expr| match Resolver::evaluate(expr, scope, cx)? {
+                Value::Int(length) if !length.is_negative() && length.clamped() <= MAX_ITEMS => {
+                    Ok(length.clamped())
+                }
+                other => Err(Error::new(format!(
+                    "{} cannot be the length of `{}`",
+                    brief(other),
+                    wanted.name
+                ))
+                .at(&expr.span)
+                .help(format!("a length is a number from 0 to {MAX_ITEMS}"))),
+            };
+            let lengths = wanted.lengths.iter().map(length).collect::<Result<Vec<_>>>()?;
+            let value = self.value(wanted, &lengths, cx)?;
+            scope.items.insert(wanted.name.text.clone(), Item::constant(value, cx.basis()));
+        }
+        Ok(())
+    }
+}
+
+/// Where `input` reads on.
+#[derive(Clone, Default)]
+pub enum Input {
+    #[default]
+    Standard,
+    Open(Tokens),
+    /// A limit has stopped the reading, so the place in the file is not known.
+    Lost(Error),
 }
 
 impl Session {
     pub(super) fn input_from(&mut self, file: &Expr, cx: &Cx) -> Result<()> {
-        let path = Resolver::evaluate(file, &self.scope, cx)?;
-        self.input = Some(
-            path.as_text()
-                .and_then(|path| Tokens::open(path, &file.span, cx))
-                .map_err(|error| error.at(&file.span))?,
-        );
+        let opened = Resolver::evaluate(file, &self.scope, cx)
+            .and_then(|path| Tokens::open(path.as_text()?, &file.span, cx));
+        match opened {
+            Ok(tokens) => self.input = Input::Open(tokens),
+            Err(limit) if limit.is_limit() => {
+                self.input = Input::Lost(limit.clone());
+                return Err(limit);
+            }
+            Err(error) => return Err(error.at(&file.span)),
+        }
         Ok(())
     }
 
-    /// Binds all the names, or after an error none, and leaves the file where it was.
-    pub(super) fn input(
-        &mut self,
-        wanted: &[(Name, Vec<Expr>)],
-        span: &Span,
-        cx: &Cx,
-    ) -> Result<()> {
-        let mut tokens = self.input.clone().map_or_else(|| Tokens::open("-", span, cx), Ok)?;
-        self.input = Some(tokens.clone());
-        let mut scope = self.scope.clone();
-        for (name, lengths) in wanted {
-            let length = |expr: &Expr| match Resolver::evaluate(expr, &scope, cx)? {
-                Value::Int(length) if !length.is_negative() && length.clamped() <= MAX_ITEMS => {
-                    Ok(length.clamped())
-                }
-                other => {
-                    Err(Error::new(format!("{} cannot be the length of `{name}`", brief(other)))
-                        .at(&expr.span)
-                        .help(format!("a length is a number from 0 to {MAX_ITEMS}")))
-                }
-            };
-            let lengths: Vec<_> = lengths.iter().map(length).collect::<Result<_>>()?;
-            let value = tokens.value(name, &lengths, cx)?;
-            scope.items.insert(name.text.clone(), Item::constant(value, cx.basis()));
+    /// Binds all the names, or after an error none, and leaves the file where it was. After a limit the
+    /// names must not keep the values of an earlier test, so whatever uses them is incomplete too.
+    pub(super) fn input(&mut self, all: &[Wanted], span: &Span, cx: &Cx) -> Result<()> {
+        let result = self.read_on(all, span, cx);
+        if let Err(limit) = &result
+            && limit.is_limit()
+        {
+            self.input = Input::Lost(limit.clone());
+            for wanted in all {
+                self.scope
+                    .items
+                    .insert(wanted.name.text.clone(), Item::refused(None, limit.clone()));
+            }
         }
-        (self.scope, self.input) = (scope, Some(tokens));
+        result
+    }
+
+    fn read_on(&mut self, all: &[Wanted], span: &Span, cx: &Cx) -> Result<()> {
+        let mut tokens = match &self.input {
+            Input::Standard => Tokens::open("-", span, cx)?,
+            Input::Open(tokens) => tokens.clone(),
+            Input::Lost(limit) => return Err(limit.clone()),
+        };
+        // Standard input cannot be read again, so it is kept even if this statement fails.
+        self.input = Input::Open(tokens.clone());
+        let mut scope = self.scope.clone();
+        tokens.bind(all, &mut scope, cx)?;
+        self.scope = scope;
+        self.input = Input::Open(tokens);
         Ok(())
     }
 }

@@ -1,6 +1,8 @@
 //! Shows a script step by step. The lessons that are built in are ordinary scripts, each with its
 //! title on its first line.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use super::commands::Call;
@@ -60,14 +62,47 @@ pub fn lesson(call: &mut Call) -> Result<()> {
         session.refuted,
     );
     (session.stepping, session.interactive) = (session.printer.format.is_for_people(), false);
+    let is_built_in = own.is_none();
     let result = match own {
         Some(path) => session.load(&path, call.host).map_err(|error| error.at(&expr.span)),
         None => session.run_text(&format!("<lesson {number}>"), text, call.host),
     };
     let last = session.scope.current.take();
+    // A built-in lesson may show a false claim on purpose.
+    let is_refuted = session.refuted && !is_built_in;
     (session.scope, session.vars, session.stepping, session.interactive, session.refuted) = outer;
+    session.refuted |= is_refuted;
     session.scope.current = last.or(session.scope.current.take());
     result
+}
+
+/// The places of the quizzes among these statements, in order.
+fn quizzes(statements: &[Statement]) -> Vec<Range<usize>> {
+    let places = |statement: &Statement| match &statement.kind {
+        StatementKind::Command(command) if &*command.word.text == "quiz" => {
+            vec![statement.span.range()]
+        }
+        StatementKind::Repeat(_, body) => quizzes(body),
+        _ => Vec::new(),
+    };
+    statements.iter().flat_map(places).collect()
+}
+
+/// The part of a script that has these statements. A quiz would give away its answer, and so might a
+/// comment after it.
+fn without_quizzes(text: &str, part: Range<usize>, statements: &[Statement]) -> String {
+    let mut shown = String::new();
+    let mut next = part.start;
+    for quiz in quizzes(statements) {
+        shown += &text[next..quiz.start];
+        let rest = text[quiz.end..part.end].lines().next().unwrap_or_default();
+        next = quiz.end + if rest.trim_start().starts_with('#') { rest.len() } else { 0 };
+        if !statements.iter().any(|own| own.span.range() == quiz) {
+            shown += "quiz …";
+        }
+    }
+    // A last line with nothing on it still parts the question from what is above it.
+    shown + if next == part.end && !part.is_empty() { " " } else { &text[next..part.end] }
 }
 
 /// Comments as prose, and the rest as code. Only a terminal keeps the line ends of a comment.
@@ -75,10 +110,7 @@ fn shown_script(text: &str, is_terminal: bool) -> Notice {
     let lines = text.trim_start_matches([';', ' ']).lines().filter(|line| !line.starts_with("#!"));
     let line = |line: &str| match line.trim_start().strip_prefix('#') {
         Some(comment) => (true, comment.strip_prefix(' ').unwrap_or(comment).to_owned()),
-        // A quiz would give away its answer.
-        None if line.trim().is_empty() || line.trim_start().starts_with("quiz \"") => {
-            (false, String::new())
-        }
+        None if line.trim().is_empty() => (false, String::new()),
         None => (false, format!("> {line}")),
     };
     let (lines, mut script) = (lines.map(line).collect_vec(), Notice::default());
@@ -114,7 +146,8 @@ impl Session {
                 rest.split_at((rest.iter().take_while(silent).count() + 1).min(rest.len()));
             let end: usize = step.last().map_or(source.text.len(), |last| last.span.range().end);
             let is_terminal = self.printer.format == Format::Text && !self.printer.is_page;
-            let script = shown_script(&source.text[shown..end], is_terminal);
+            let script =
+                shown_script(&without_quizzes(&source.text, shown..end, step), is_terminal);
             self.printer.say(&script.document(), host.output())?;
             if step.is_empty() || !host.pause() {
                 break;

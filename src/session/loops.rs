@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Host, Session};
 use crate::basis::{Basis, Status};
 use crate::budget::Budget;
-use crate::diagnostic::{Error, Halt, Result};
+use crate::diagnostic::{Halt, Result};
 use crate::eval::{Constant, Cx, Frame, Function, Item, Resolver, until_enough};
 use crate::syntax::ast::{Expr, Loops, Statement, StatementKind};
 
@@ -23,9 +23,9 @@ impl Session {
             self.turn.set(0);
             self.written.end_loop();
         }
-        match result {
+        match &result {
             // What the rest of the loop would have defined is not known.
-            Err(Error::Halt(Halt::Time | Halt::Memory)) => {
+            Err(error) if error.is_limit() => {
                 conditions.include(&Basis {
                     incomplete: true,
                     is_groundless: true,
@@ -37,9 +37,9 @@ impl Session {
                 self.make_conditional(body, &conditions)
             }
             Ok(()) => Ok(()),
-            Err(error) => {
+            Err(_) => {
                 self.scope = before;
-                Err(error)
+                result
             }
         }
     }
@@ -102,7 +102,7 @@ impl Session {
                 StatementKind::Source(_) => false,
                 StatementKind::Input(wanted) => wanted
                     .iter()
-                    .try_for_each(|(name, _)| self.weaken(&name.text, conditions))
+                    .try_for_each(|wanted| self.weaken(&wanted.name.text, conditions))
                     .map(|()| false)?,
                 StatementKind::Game(game) => {
                     let def =

@@ -39,7 +39,7 @@ use std::rc::Rc;
 
 pub use dialogue::Reply;
 pub use examples::examples;
-pub use host::{Failure, Files, Host};
+pub use host::{Failure, Files, Fill, Host};
 pub use settings::{parse_seconds, parse_size};
 pub use vocabulary::{Style, Vocabulary};
 
@@ -57,7 +57,7 @@ pub struct Session {
     solver: Rc<Solver>,
     files: Rc<dyn Files>,
     /// What `input` reads from.
-    input: Option<input::Tokens>,
+    input: input::Input,
     printer: Printer,
     /// The width that the user set, which the terminal's no longer overrides.
     fixed_width: bool,
@@ -99,7 +99,7 @@ impl Session {
             scope: Scope::default(),
             solver: Rc::new(Solver::new(host::data_reader(files.clone(), turn.clone()))),
             files,
-            input: None,
+            input: Default::default(),
             printer: Printer::default(),
             fixed_width: false,
             limits: Limits::default(),

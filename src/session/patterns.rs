@@ -1,14 +1,13 @@
 //! The commands that look for patterns.
 
-use std::cell::Cell;
-
 use super::commands::Call;
 use crate::basis::Basis;
 use crate::diagnostic::{Error, Result, brief};
 use crate::eval::{Frame, GameRef, Resolver, Value};
+use crate::number::Int;
 use crate::query::{Family, Kin, Survey};
 use crate::report::{self, Exported, Guessed, Language, Periodicity};
-use crate::solver::{PartizanOutcome, Want};
+use crate::solver::Want;
 use crate::syntax::ast::{Expr, ExprKind};
 
 impl Call<'_> {
@@ -20,20 +19,12 @@ impl Call<'_> {
         let mut resolver = Resolver::new(&self.session.scope, self.cx);
         resolver.bind([name]);
         let node = resolver.node(item)?;
-        let is_coded = &Cell::new(false);
-        let mut fact = |index: usize| {
-            let sum = self
-                .sum_of(&node.value(&mut Frame::new([index]), self.cx)?)
-                .map_err(|error| error.at(&item.span))?;
-            is_coded.set(sum.is_partizan() && (formulas || self.want() == Want::Outcome));
-            self.ask(&sum, |desk| match is_coded.get() {
-                true => Ok(PartizanOutcome::coded(PartizanOutcome::of(desk.starts(self.play)?))),
-                false => desk.fact(self.play, self.want()),
-            })
+        let member = |number: &Int| {
+            self.sum_of(&node.value(&mut Frame::new([number.clone()]), self.cx)?)
+                .map_err(|error| error.at(&item.span))
         };
-        Family { fact: &mut fact, want: self.want(), is_coded, upto: self.upto()? }
-            .survey(formulas, self.cx)
-            .map(Some)
+        let family = Family::new(&self.session.solver, &member, self.play);
+        family.survey(self.want(), formulas, self.upto()?, self.cx).map(Some)
     }
 
     /// For `guess g(k) for k in 3..40`, a formula in the position and the parameters.
@@ -46,10 +37,14 @@ impl Call<'_> {
         let (loops, (def, arguments)) = (resolver.loops(loops)?, resolver.game(game)?);
         let (arguments, mut given) = (resolver.nodes(arguments)?, Vec::new());
         loops.each(&mut Frame::default(), self.cx, &mut |frame| {
-            let numbers = arguments.iter().map(|node| node.int(frame, self.cx).map(Value::from));
-            let instance =
-                GameRef::new(def.clone(), numbers.collect::<Result<_>>()?, Basis::default())?;
-            self.cx.push(&mut given, instance.arguments)
+            let numbers: Vec<_> =
+                arguments.iter().map(|node| node.int(frame, self.cx)).collect::<Result<_>>()?;
+            GameRef::new(
+                def.clone(),
+                numbers.iter().cloned().map(Value::Int).collect(),
+                Basis::default(),
+            )?;
+            self.cx.push(&mut given, numbers)
         })?;
         if def.is_shaped() || given.len() < 8 {
             let error = Error::new(
@@ -57,7 +52,8 @@ impl Call<'_> {
             );
             return Err(error.at(&game.span).help("write `guess g(k) for k in 3..40`"));
         }
-        let fit = |want: Want| Kin { def: &def, given: &given, play: self.play, want }.fit(self.cx);
+        let mut kin = Kin::new(&def, self.play, self.cx)?;
+        let mut fit = |want: Want| kin.fit(&given, want, self.cx);
         let survey = fit(self.want())?;
         let again = survey.pattern.is_none() && self.want() == Want::Value;
         Ok(Some(if again { fit(Want::Outcome)? } else { survey }.on(self.cx)))

@@ -2,7 +2,7 @@
 
 use super::commands::Call;
 use crate::budget::SECOND;
-use crate::diagnostic::{Error, Halt, Result};
+use crate::diagnostic::Result;
 use crate::query::{Solution, Sum, despite_limits};
 use crate::report::{Options, Solved};
 use crate::solver::Fact;
@@ -27,7 +27,7 @@ fn solved(call: &Call, sum: Sum) -> Result<Solved> {
     let work = if call.session.vars.is_empty() { LENGTH } else { LENGTH / 10 };
     // The winner is known, so a limit takes nothing from the answer here.
     let best_play = match call.ask(&sum, |desk| desk.best_play(call.play, &mut solution, work)) {
-        Err(Error::Halt(Halt::Time | Halt::Memory)) => None,
+        Err(error) if error.is_limit() => None,
         found => found?,
     };
     Ok(Solved { sum, play: call.play, solution, best_play })

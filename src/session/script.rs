@@ -9,11 +9,39 @@ use std::sync::Arc;
 
 use super::embed::Embedder;
 use crate::basis::{Basis, Status};
-use crate::diagnostic::join;
+use crate::diagnostic::{Result, Source, join};
 use crate::eval::{GameDef, GameRef, Item, Scope, Value};
+use crate::syntax::ast::{self, Clause, StatementKind, Target};
+use crate::syntax::parse;
 
-/// The first line of every file that `save` writes.
+/// How every file that `save` has written starts. In format 1, that is the whole first line.
 pub const SAVED: &str = "# Definitions saved by grundy. `load` brings them back.";
+
+/// The first line of a file that is saved now.
+pub fn first_line() -> String {
+    format!("{SAVED} Format 2.")
+}
+
+/// A game as its file meant it. In format 1, a move that left the position as it was did not count.
+pub fn migrated(game: Arc<ast::Game>) -> Result<Arc<ast::Game>> {
+    let may_stay =
+        |one: &ast::Move| matches!(one.target, Target::Value(_) | Target::Replace { .. });
+    let has_such_move =
+        |clause: &Clause| matches!(clause, Clause::Moves(_, moves) if moves.iter().any(may_stay));
+    if game.span.source.text.lines().next() != Some(SAVED)
+        || !game.clauses.iter().any(has_such_move)
+        || game.clauses.iter().any(|clause| clause.after_word("stay").is_some())
+    {
+        return Ok(game);
+    }
+    let mut game = Arc::unwrap_or_clone(game);
+    for statement in parse(&Source::new("<format 1>", "stay: false"))? {
+        if let StatementKind::Bare(clause) = statement.kind {
+            game.clauses.push(clause);
+        }
+    }
+    Ok(game.into())
+}
 
 #[derive(Default)]
 pub struct Script<'a> {

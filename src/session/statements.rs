@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::checkpoint::Checkpoint;
 use super::commands::{self, Call};
-use super::script::SAVED;
+use super::script::{SAVED, migrated};
 use super::{Host, Session};
 use crate::basis::{Basis, Status};
 use crate::budget::Budget;
 use crate::diagnostic::{Error, Fault, Halt, Result, Span, brief};
-use crate::eval::{Constant, Cx, Function, GameDef, GameRef, Item, Resolver, Value};
+use crate::eval::{Constant, Cx, Function, GameDef, GameRef, Item, Resolver};
 use crate::query::{Solver, despite_limits};
 use crate::report::{Explanation, Ink, Notice, Report};
 use crate::rules::Ruleset;
@@ -152,7 +152,6 @@ impl Session {
                 basis,
                 content,
                 budget: cx.budget,
-                cut: false.into(),
             },
             host.output(),
         )?;
@@ -192,17 +191,21 @@ impl Session {
     }
 
     fn define(&mut self, syntax: Arc<ast::Game>, host: &mut dyn Host, cx: &Cx) -> Result<()> {
+        let syntax = migrated(syntax)?;
         let def: Rc<GameDef> = GameDef::new(syntax.clone(), &self.scope);
-        if syntax.parameters.is_empty() {
+        let result = if syntax.parameters.is_empty() {
             let game = GameRef::new(def.clone(), Vec::new(), Basis::default())?;
-            self.select(game, host, cx).map_err(|error| commands::suggest(error, &syntax.span))?;
+            self.select(game, host, cx).map_err(|error| commands::suggest(error, &syntax.span))
         } else {
-            _ = self.put_off(Ruleset::check_names(&def, cx), host)?;
-        }
-        if let Some(name) = &syntax.name {
+            self.put_off(Ruleset::open(&def, cx), host).map(drop)
+        };
+        // After a limit, the name must not mean the older game. A question compiles the new one again.
+        if let Some(name) = &syntax.name
+            && result.as_ref().err().is_none_or(Error::is_limit)
+        {
             self.scope.games.insert(name.text.clone(), def);
         }
-        Ok(())
+        result
     }
 
     fn bind(&mut self, binding: &Arc<ast::Binding>, host: &mut dyn Host, cx: &Cx) -> Result<()> {
@@ -225,12 +228,13 @@ impl Session {
             }),
         };
         cx.basis().notes.iter().for_each(|note| self.remark(note, host));
-        let refused =
-            |error| Item::Refused(Constant::new(Value::Infinite, Basis::default(), origin), error);
+        let refused = |error| Item::refused(origin, error);
         // After a limit, the name must not keep an older value. Whatever uses it is incomplete too.
-        if let Err(limit @ Error::Halt(Halt::Time | Halt::Memory)) = made {
+        if let Err(limit) = &made
+            && limit.is_limit()
+        {
             self.scope.items.insert(binding.name.text.clone(), refused(limit.clone()));
-            return Err(limit);
+            return Err(limit.clone());
         }
         let item = self.put_off(made, host)?.unwrap_or_else(refused);
         self.scope.items.insert(binding.name.text.clone(), item);

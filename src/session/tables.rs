@@ -56,7 +56,8 @@ impl Call<'_> {
     ) -> Result<Column> {
         let mut facts: Vec<Fact> = Vec::new();
         for sum in self.sums(asked)? {
-            let Some(fact) = despite_limits(self.ask(&sum?, &mut fact), self.cx)? else {
+            let fact = sum.and_then(|sum| self.ask(&sum, &mut fact));
+            let Some(fact) = despite_limits(fact, self.cx)? else {
                 break;
             };
             facts.push(fact);
@@ -274,5 +275,5 @@ pub fn columns(call: &mut Call) -> Result<()> {
         cx.budget.spend(100 * row.len() as u64).and_then(|()| cx.push(&mut rows, row))
     });
     despite_limits(filled, cx)?;
-    call.emit(&Columns { headings, variables: named.len(), rows })
+    call.emit(&Columns { headings, variables: named.len(), rows, budget: cx.budget })
 }

@@ -80,7 +80,7 @@ impl Vocabulary {
                 .map(Spec::name)
                 .chain([
                     "game", "let", "for", "misere", "take", "split", "octal", "edges", "end:",
-                    "even:", "odd:", "else:",
+                    "stay:", "won:", "even:", "odd:", "else:",
                 ])
                 .collect(),
             ["use" | "show"] => games.collect(),

@@ -193,6 +193,16 @@ pub struct Command {
     pub span: Span,
 }
 
+/// One name in an `input` statement.
+#[derive(Clone, Debug)]
+pub struct Wanted {
+    pub name: Name,
+    /// Those of its lists, the outermost first.
+    pub lengths: Vec<Expr>,
+    /// Whether `string` stands before it.
+    pub is_text: bool,
+}
+
 #[derive(Clone, Debug)]
 pub enum StatementKind {
     Game(Arc<Game>),
@@ -200,8 +210,8 @@ pub enum StatementKind {
     Repeat(Loops, Vec<Statement>),
     /// `input from FILE`
     Source(Expr),
-    /// `input n, a[n]`: each name, with the lengths of its lists.
-    Input(Vec<(Name, Vec<Expr>)>),
+    /// `input n, a[n]`
+    Input(Vec<Wanted>),
     Command(Box<Command>),
 
     /// A clause outside a block, or an expression to print: which one depends on the names bound.
@@ -279,6 +289,27 @@ impl Clause {
             Clause::Moves(Guard::Always, moves) if moves.len() == 1 => moves.first(),
             _ => None,
         }
+    }
+
+    /// The expression of a clause such as `won: n > 72`, which reads as a guard and one move.
+    pub fn after_word(&self, word: &str) -> Option<&Expr> {
+        let Clause::Moves(Guard::If(guard), moves) = self else { return None };
+        match &moves[..] {
+            [Move { target: Target::Value(expr), loops, .. }]
+                if guard.as_name()?.text.eq_ignore_ascii_case(word)
+                    && loops.binders.is_empty()
+                    && loops.filter.is_none() =>
+            {
+                Some(expr)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether it says how play ends, or what counts as a move, and gives no move itself.
+    pub fn is_preamble(&self) -> bool {
+        matches!(self, Clause::End(_))
+            || ["won", "stay"].iter().any(|word| self.after_word(word).is_some())
     }
 }
 

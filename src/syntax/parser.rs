@@ -8,7 +8,7 @@ use pest::error::InputLocation;
 
 use super::ast::{
     Binding, Bracket, Clause, Command, Expr, ExprKind, Form, Game, Guard, Loops, Move, Name,
-    Operator, Statement, StatementKind, Target,
+    Operator, Statement, StatementKind, Target, Wanted,
 };
 use super::{MAX_SCRIPT, OctalCode, layout, mistakes, with_stack};
 use crate::diagnostic::{Error, Fault, Result, Source, Span};
@@ -32,9 +32,16 @@ pub fn parse(source: &Arc<Source>) -> Result<Vec<Statement>> {
     })
 }
 
-/// Whether more lines could complete `text`.
+/// Whether more lines could complete `text`. Rules that have no move yet wait for one.
 pub fn is_unfinished(text: &str) -> bool {
-    parse(&Source::new("", text)).is_err_and(|error| error.is(Fault::Unfinished))
+    let clause = |statement: &Statement| match &statement.kind {
+        StatementKind::Bare(clause) => Some(clause.is_preamble()),
+        _ => None,
+    };
+    match parse(&Source::new("", text)) {
+        Ok(statements) => statements.iter().rev().map_while(clause).min() == Some(true),
+        Err(error) => error.is(Fault::Unfinished),
+    }
 }
 
 /// The offset at which the grammar could go no further.
@@ -142,8 +149,11 @@ impl Builder<'_> {
             Rule::source => StatementKind::Source(self.expr(Parts::of(pair).take())?),
             Rule::input => {
                 let wanted = Parts::of(pair).0.into_iter().map(Parts::of);
-                let wanted =
-                    wanted.map(|mut parts| Ok((self.name(&parts.take()), self.exprs(&mut parts)?)));
+                let wanted = wanted.map(|mut parts| {
+                    let is_text = parts.take_if(Rule::as_text).is_some();
+                    let name = self.name(&parts.take());
+                    Ok(Wanted { name, lengths: self.exprs(&mut parts)?, is_text })
+                });
                 StatementKind::Input(wanted.collect::<Result<_>>()?)
             }
             Rule::command => StatementKind::Command(self.command(pair)?.into()),

@@ -9,8 +9,9 @@ use std::path::{Component, Path, PathBuf};
 use serde_json::json;
 use wasm_bindgen::prelude::wasm_bindgen;
 
+use crate::report::Capped;
 use crate::report::Json;
-use crate::session::{Files, Host};
+use crate::session::{Files, Fill, Host};
 
 /// The files, and the bytes in all of them, past which a script can write no more.
 const FILES: usize = 200;
@@ -93,19 +94,26 @@ impl Files for Folder {
         Ok((text.len() <= limit).then(|| text.clone()))
     }
 
-    fn write(&self, path: &Path, bytes: &[u8], replace: bool) -> io::Result<()> {
-        let (path, files) = (self.identity(path), self.0.borrow());
+    fn write(&self, path: &Path, fill: Fill) -> io::Result<()> {
+        let path = self.identity(path);
+        let files = self.0.borrow();
         let others = || files.iter().filter(|(name, _)| **name != path).map(|(_, text)| text.len());
-        if !replace && files.contains_key(&path) {
-            return Err(ErrorKind::AlreadyExists.into());
-        } else if others().count() > FILES || others().sum::<usize>() + bytes.len() > BYTES {
-            let why = format!("the page holds at most {FILES} files and {} MB", BYTES >> 20);
-            return Err(io::Error::other(why));
-        }
+        let room = if others().count() > FILES { 0 } else { BYTES.saturating_sub(others().sum()) };
+        let mut draft = Capped(Vec::new(), room);
+        let mut old = files.get(&path).map(String::as_bytes);
+        fill(&mut draft, old.as_mut().map(|old| old as &mut dyn io::Read)).map_err(|error| {
+            match error.kind() {
+                ErrorKind::WriteZero => io::Error::other(format!(
+                    "the page holds at most {FILES} files and {} MB",
+                    BYTES >> 20
+                )),
+                _ => error,
+            }
+        })?;
         drop(files);
-        let text = String::from_utf8_lossy(bytes);
+        let text = draft.text();
         send(&json!({"event": "file", "name": path.to_string_lossy(), "text": text}));
-        self.put(path, Some(text.into()));
+        self.put(path, Some(text));
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use grundy::shell::{Files, Format, Host, Interrupt, Session};
+use grundy::shell::{Files, Fill, Format, Host, Interrupt, Session};
 
 /// Every file holds the script itself, and the output has a fixed size.
 struct World(Vec<u8>, io::Cursor<Box<[u8]>>);
@@ -17,7 +17,7 @@ impl Files for World {
         Ok(self.0.rsplit(|&byte| byte == b'@').next().map(|bytes| String::from_utf8_lossy(bytes).into()))
     }
 
-    fn write(&self, _: &Path, _: &[u8], _: bool) -> io::Result<()> {
+    fn write(&self, _: &Path, _: Fill) -> io::Result<()> {
         Ok(())
     }
 

@@ -214,7 +214,7 @@ fn each_row_of_csv_has_its_own_status() {
         "n,sg,status\n6,0,computed\n7,?,unknown\n\nn,sg(n),status\n6,0,computed\n7,?,unknown\n"
     );
     assert!(
-        run(&["--format", "csv", "-e", "table 1, -2, +3"], "").ok().stdout.starts_with("1,-2,+3,")
+        run(&["--format", "csv", "-e", "table 1, -2, +3"], "").ok().stdout.starts_with("1,-2,'+3,")
     );
     assert!(
         run(&["--format", "csv", "-e", "table 1, -1+2"], "").ok().stdout.starts_with("1,'-1+2,")

@@ -15,7 +15,7 @@ fn with_file(text: &[u8], script: &str) -> crate::harness::Run {
 
 #[test]
 fn input_reads_tokens_however_they_are_laid_out() {
-    let script = "input who, k, e[k][2], row\nprint who, e, row";
+    let script = "input who, k, e[k][2], string row\nprint who, e, row";
     for text in ["ANN 2\n1 2\n-3 4\n0110\n", "\u{FEFF}ANN\r\n2\t1 2 -3\r\n\r\n4 0110"] {
         let printed = with_file(text.as_bytes(), script).ok().results();
         assert_eq!(printed[0]["value"], json!(["ANN", [[1, 2], [-3, 4]], "0110"]));
@@ -91,7 +91,7 @@ fn a_climb_agrees_with_a_recursion() {
         let guard = if guarded { format!(" if {factor}n <= {bound}") } else { String::new() };
         let play = if misere { "misere" } else { "" };
         let found = results(&format!(
-            "end: n >= {bound}; n+1 | n+{step} | {factor}n{guard}\n{play} sg 0..{bound}"
+            "stay: false; end: n >= {bound}; n+1 | n+{step} | {factor}n{guard}\n{play} sg 0..{bound}"
         ));
         assert_eq!(found[0]["via"], json!(["stretches"]));
         assert!(
@@ -148,7 +148,7 @@ fn whole_graphs_agree_with_the_definition() {
                 "odd: (n + 2k - 1) % 1200 for k in 1..520; even: (n+1) % 1200 | (n*{a} + {b}) % 1200"
             );
             let moved = |v: usize| dense(v).into_iter().filter(|&to: &usize| to != v).collect();
-            (format!("end: 0; {moves}"), (0..1200).map(moved).collect())
+            (format!("stay: false; end: 0; {moves}"), (0..1200).map(moved).collect())
         };
         let found = results(&format!(
             "{rules}\n{play} outcome 601\n{play} outcome 0..{}",
@@ -190,7 +190,7 @@ fn runs_copies_and_counts_need_no_list() {
 fn a_fitted_formula_is_checked_and_says_how() {
     let found = results("game g(k) { take 1, 2, k }\nsg g(3*10^8)[6*10^8 + 1]");
     assert_eq!((&found[0]["values"], &found[0]["status"]), (&json!([3]), &json!("checked")));
-    assert!(found[0]["notes"].to_string().contains("small positions"), "{}", found[0]);
+    assert!(found[0]["checked_on"].as_u64().unwrap() > 2000, "{}", found[0]);
     let late =
         results("set effort 0.1; game g(k) { take 1..k; k > 10^6: take k+1 }\nsg g(10^9)[10^18]");
     assert!([json!([4]), json!([null])].contains(&late[0]["values"]), "{}", late[0]);

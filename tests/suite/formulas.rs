@@ -183,11 +183,11 @@ fn a_checked_pattern_gives_no_counterexample_and_weakens_what_uses_it() {
 fn a_rule_that_first_applies_far_away_ends_the_pattern() {
     for (game, reason) in [
         ("take 1..3; len(digits(n)) >= 10: take 4", "breaks the rules"),
-        ("take 1, 2; isqrt(n) == 10^4 + 7: n-3", "never seen to hold"),
-        ("take 1..3 | n-4 if bitlen(n) == 25 and n % 1000 == 37", "never seen to hold"),
+        ("take 1, 2; isqrt(n) == 10^4 + 7: n-3", "breaks the rules at 100140049"),
+        ("take 1..3 | n-4 if bitlen(n) == 25 and n % 1000 == 37", "breaks the rules at 16778037"),
         ("take 1, 2; take k for k in 3..4 if bitlen(n) == 9k", "breaks the rules"),
         ("end: 0; n-5 if n < 3 or bitlen(n) > 40", "breaks the rules"),
-        ("take 1..n/2; 0 if n == 0 or bitlen(n) > 50", "breaks the rules"),
+        ("take 1..n/2; 0 if n == 0 or bitlen(n) > 50", "never seen to hold"),
         (
             "take 1, 2; n-3 if n == 1 or iroot(n, 6) == 1000",
             "breaks the rules at 1000000000000000000",

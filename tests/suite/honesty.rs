@@ -149,7 +149,7 @@ fn the_reference_engine_answers_every_command() {
 #[test]
 fn a_pattern_that_breaks_far_away_answers_nothing_and_is_not_exported() {
     for (game, question) in [
-        ("take 1, 2, 4; n > 0: sum(digits(n))", "sg 10^9"),
+        ("stay: false; take 1, 2, 4; n > 0: sum(digits(n))", "sg 10^9"),
         ("take 3, 4; end: n in fibonaccis", "sg 10^12"),
         ("let stop(k) = k in fibonaccis; take 3, 4; end: stop(n)", "sg 10^12"),
         ("take 1, 2; popcount(n) != 30: n-4", "sg 10^12"),

@@ -77,7 +77,7 @@ fn guards_ends_and_dropped_options() {
         "n % 3 == 0: n/3; n > 4 and even: n-4; else: n-1 | n-9; end: 20\nmoves 12; moves 7; moves 20; octal .F; moves 4",
         json!([{"options": [[4], [8]]}, {"options": [[6]]}, {"options": []}, {"options": [[1, 1, 1], [1, 2], [3]]}]),
     );
-    assert!(run(&[], "n-k for k in 0..1").ok().stderr.contains("pass"));
+    assert!(run(&[], "n-k for k in 0..1").ok().stderr.contains("stay: true"));
     assert_eq!(values("{1, 3, 4}\nsg 0..7"), values("n-1 | n-3 | n-4\nsg 0..7"));
 }
 

@@ -71,7 +71,10 @@ fn limits_on_time_and_memory_hold_in_every_engine() {
         ("memory", "end: 1; even: n/2; odd: 5n+1\noutcome 7"),
         ("memory", "take squares; sg 10^9"),
         ("memory", "n+isqrt(n)+1; end: {}\nremoteness 0"),
-        ("memory", "game g on (a, b) { (a-1, b+1) | (a, b-1) | (a, b-isqrt(b)) }; sg (9000, 9000)"),
+        (
+            "memory",
+            "game g on (a, b) { (a-1, b+1) | (a, b-1) | (a, b-isqrt(b)) if b > 0 }; sg (9000, 9000)",
+        ),
         ("memory", "print len([k for k in 1..10^7])"),
         ("memory", "print len([[k + j for k in 1..999] for j in 1..9999])"),
     ] {

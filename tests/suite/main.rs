@@ -12,11 +12,14 @@ mod fast_paths;
 mod files;
 mod formulas;
 mod founding;
+mod grounds;
 mod harness;
 mod honesty;
+mod input;
 mod language;
 #[cfg(unix)]
 mod limits;
+mod losses;
 mod manual;
 mod meaning;
 mod misere;
@@ -28,9 +31,11 @@ mod positions;
 mod proofs;
 mod random;
 mod saving;
+mod slips;
 mod sums;
 #[cfg(unix)]
 mod surveys;
 mod teaching;
 #[cfg(unix)]
 mod terminal;
+mod trial;

@@ -30,9 +30,11 @@ fn a_pass_that_is_written_is_a_move() {
 #[test]
 fn passes_agree_with_the_reference() {
     agree(13, 60, |rng| {
-        let pass = pick(rng, &["n % # == 1: n", "n > #: take 0..#", "n in {#, 1#}: n-#..n"]);
+        let pass = pick(rng, &["n % 1# == 1: n", "n > #: take 0..#", "n in {#, 1#}: n-#..n"]);
         (
-            format!("end: 0; take #, #; {pass}").replacen('#', "2", 1).replacen('#', "3", 1),
+            format!("stay: true; end: 0; take #, #; {pass}")
+                .replacen('#', "2", 1)
+                .replacen('#', "3", 1),
             "sg 0..25; misere sg 0..25; outcome [7, 12]; solve 19".into(),
         )
     });

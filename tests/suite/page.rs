@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use grundy::shell::{Failure, Files, Host, Reply, Session, examples};
+use grundy::shell::{Failure, Files, Fill, Host, Reply, Session, examples};
 use serde_json::{Value, json};
 
 struct NoFiles;
@@ -14,7 +14,7 @@ impl Files for NoFiles {
         Err(io::ErrorKind::NotFound.into())
     }
 
-    fn write(&self, _: &Path, _: &[u8], _: bool) -> io::Result<()> {
+    fn write(&self, _: &Path, _: Fill) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
     }
 

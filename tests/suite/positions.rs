@@ -28,7 +28,7 @@ fn replacing(rng: &mut Rng, on_board: bool, tame: bool) -> String {
     let whole = ["", "", "", "end: p[0] == \"#\"; ", "won: \"##\" in p; ", "p[-1] != \"#\": "];
     let whole = if tame { "" } else { rng.choice(whole).unwrap() };
     format!(
-        "game g on {} p {{ {whole}{} }}",
+        "game g on {} p {{ stay: false; {whole}{} }}",
         if on_board { "board" } else { "string" },
         rules.join(" | ")
     )
@@ -107,8 +107,10 @@ fn compiled_rules_on_lists_agree_with_the_reference() {
     ];
     agree(24, 120, |rng| {
         let rules = [0; 3].map(|_| moves[rng.usize(..moves.len())]).join("; ");
-        let game =
-            format!("game g on {} a {{ {rules} }}", if rng.bool() { "list" } else { "multiset" });
+        let game = format!(
+            "game g on {} a {{ stay: false; {rules} }}",
+            if rng.bool() { "list" } else { "multiset" }
+        );
         let positions = [3, 2, 1]
             .map(|length| format!("{:?}", (0..length).map(|_| rng.u8(..4)).collect::<Vec<_>>()));
         (game, in_both_plays(positions))

@@ -10,15 +10,33 @@ pub fn pick(rng: &mut Rng, choices: &[&str]) -> String {
     text
 }
 
-fn clauses(rng: &mut Rng, guards: &[&str], moves: &[&str], ends: &[&str]) -> String {
+/// Draws games until one has no clause that is refused for never applying.
+pub fn accepted(rng: &mut Rng, draw: impl Fn(&mut Rng) -> String) -> String {
+    loop {
+        let game = draw(rng);
+        match grundy::Game::new(&game).map_err(|error| error.to_string()) {
+            Ok(_) => return game,
+            Err(why) => {
+                assert!(why.contains("never") || why.contains("second `else`"), "{game}: {why}")
+            }
+        }
+    }
+}
+
+fn any_clauses(rng: &mut Rng, guards: &[&str], moves: &[&str], ends: &[&str]) -> String {
     let mut all: Vec<String> = (0..rng.usize(1..4))
         .map(|_| {
             let moves: Vec<String> = (0..rng.usize(1..3)).map(|_| pick(rng, moves)).collect();
             pick(rng, guards) + &moves.join(" | ")
         })
         .collect();
+    all.push("stay: false".into());
     all.push(pick(rng, ends));
     all.join("; ")
+}
+
+fn clauses(rng: &mut Rng, guards: &[&str], moves: &[&str], ends: &[&str]) -> String {
+    accepted(rng, |rng| any_clauses(rng, guards, moves, ends))
 }
 
 const GUARDS: [&str; 10] = [
@@ -157,10 +175,10 @@ pub fn pairs(rng: &mut Rng, loops: bool) -> String {
         moves.extend(["(b, a)", "(a+1, b) if a < 6", "((a+b) % 7, a % 5)"]);
     }
     let guards = ["", "", "a > b: ", "(a + b) % 2 == 0: ", "else: "];
-    format!(
-        "game g on (a, b) {{ {} }}",
-        clauses(rng, &guards, &moves, &["end: {}", "end: 0 <= a == b", "end: (#, #)"])
-    )
+    let ends = ["end: {}", "end: 0 <= a == b", "end: (#, #)"];
+    accepted(rng, |rng| {
+        format!("game g on (a, b) {{ {} }}", any_clauses(rng, &guards, &moves, &ends))
+    })
 }
 
 /// A finite graph with cycles on the vertices below `size`.

@@ -82,6 +82,28 @@ fn ctrl_c_stops_a_long_table_and_keeps_the_session() {
 }
 
 #[test]
+fn an_end_waits_for_its_moves() {
+    let home = tempfile::tempdir().unwrap();
+    Terminal::open(home.path(), &[])
+        .on("> ", "end: n >= 29\rn+1 | 2n\r")
+        .on("  7 ", "")
+        .on("> ", "outcome 14\r")
+        .ends_after("outcome 14 = P");
+}
+
+#[test]
+fn ctrl_c_leaves_no_part_of_a_file() {
+    let home = tempfile::tempdir().unwrap();
+    let path = home.path().join("t.csv");
+    Terminal::open(home.path(), &[])
+        .on("> ", &format!("table n for n in 1..10^15 if n*n < 0 to {path:?}\r"))
+        .on("Ctrl-C stops", "\x03")
+        .on("t.csv was not written", "")
+        .ends_after("interrupted");
+    assert!(!path.exists());
+}
+
+#[test]
 fn a_whole_game() {
     let home = tempfile::tempdir().unwrap();
     Terminal::open(home.path(), &["-e", "take 1..3", "-i"])

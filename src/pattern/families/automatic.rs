@@ -13,6 +13,7 @@ use crate::pattern::tree::{call, define, list, lookup, quote, var};
 use crate::pattern::{Program, Sample};
 use crate::syntax::ast::Expr;
 
+pub const FAMILY: &str = "automaton";
 const MAX_STATES: usize = 200;
 
 pub fn fit(sample: &Sample, cx: &Cx) -> Result<Vec<Candidate>> {
@@ -78,7 +79,7 @@ pub fn candidate(dfao: Dfao, want: crate::solver::Want) -> Candidate {
         var("terms")
     });
     Candidate {
-        family: "automaton",
+        family: FAMILY,
         program: Program::on_heap(body).with(helpers.into_iter().filter(|_| states > 1)),
         summary: vec![format!(
             "An automaton with {states} states reads the digits of n in base {base}, the leading one first."

@@ -2,9 +2,10 @@
 
 use indexmap::IndexSet;
 
-use super::{Linear, Logic};
+use super::{Linear, Logic, unreadable};
 use crate::automata::{Dfa, Dfao};
 use crate::diagnostic::{Error, Fault, Halt, Result};
+use crate::eval::{Function, Node};
 use crate::number::Int;
 use crate::pattern::families::automatic::learn;
 use crate::pattern::formula::Structure;
@@ -35,7 +36,8 @@ impl Logic<'_> {
             (Law::Formula(formula), None)
                 if let (true, [Structure::Recurrence(recurrence), ..]) =
                     (formula.exact, &formula.structures[..])
-                    && let Some(law) = self.of_recurrence(recurrence)? =>
+                    && let Some(law) =
+                        self.of_recurrence(recurrence, formula.function(), pattern.want)? =>
             {
                 Ok(law)
             }
@@ -96,8 +98,13 @@ impl Logic<'_> {
     }
 
     /// A recurrence whose terms keep close to a straight line, by distances that an automaton gives.
-    /// The automaton is a guess, so it is used only once it is shown to obey the recurrence.
-    fn of_recurrence(&self, recurrence: &Recurrence) -> Result<Option<Relation>> {
+    /// The automaton is a guess, so it is used only once it is shown to give what `function` does.
+    fn of_recurrence(
+        &self,
+        recurrence: &Recurrence,
+        function: &Function,
+        want: Want,
+    ) -> Result<Option<Relation>> {
         let (mut terms, modulus) = (recurrence.head.clone(), recurrence.branches.len());
         for n in terms.len()..SAMPLED {
             let term = recurrence.branches[n % modulus].at(n, modulus, |earlier| terms[earlier]);
@@ -119,7 +126,7 @@ impl Logic<'_> {
                 && (0..recurrence.head.len()).all(|n| dfao.at(n) == kinds.at(n))
             {
                 let law = self.leveled(&dfao, &offsets, times, slope)?;
-                return Ok(self.obeys(&law, recurrence)?.then_some(law));
+                return Ok(self.gives(function, &law, want)?.then_some(law));
             }
         }
         Ok(None)
@@ -186,35 +193,36 @@ impl Logic<'_> {
         }
     }
 
-    /// Whether the terms of `law` obey every branch of a recurrence from its head on.
-    pub fn obeys(&self, law: &Relation, recurrence: &Recurrence) -> Result<bool> {
-        let (k, modulus): (Linear, i64) = (Linear::var(0), recurrence.branches.len() as i64);
-        for (residue, branch) in (0..).zip(&recurrence.branches) {
-            let (heap, own): (Linear, Linear) =
-                (k.times(modulus)?.plus(residue), k.times(branch.slope)?.plus(branch.offset));
-            let right: Dfa = match branch.earlier[..] {
-                [] => self.apply(&law.pairs, &[heap.clone(), own])?,
-                [earlier] => self.some(&|term| {
-                    let known: Dfa = self.apply(
-                        &law.pairs,
-                        &[k.times(earlier.scale)?.plus(earlier.shift), term.clone()],
-                    )?;
-                    self.and(known, || {
-                        self.apply(
-                            &law.pairs,
-                            &[heap.clone(), term.times(earlier.times)?.add(&own)?],
-                        )
-                    })
-                })?,
-                _ => return Ok(false),
-            };
-            if !self
-                .and(right.not(), || self.at_most(&Linear::fixed(recurrence.head.len()), &heap))?
-                .is_empty()
-            {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+    /// Whether a function on heaps, as the evaluator would run it, gives just the terms of `law`.
+    ///
+    /// Where it calls itself, the term of `law` is put in, and the argument must be a smaller heap.
+    /// If it then gives the term of `law` at every heap, it does so by induction.
+    pub fn gives(&self, function: &Function, law: &Relation, want: Want) -> Result<bool> {
+        let heap = [Linear::var(0)];
+        let has_term = |term: Linear| self.apply(&law.pairs, &[Linear::var(0), term]);
+        let outer = self.earlier.replace(Some(law.pairs.clone()));
+        let agrees = match want {
+            Want::Value => self.number(&function.body, &heap, &has_term),
+            Want::Outcome => self.any([true, false].map(|loses| {
+                self.and(self.holds(&function.body, loses, &heap)?, || {
+                    has_term(Linear::fixed(i64::from(!loses)))
+                })
+            })),
+        };
+        self.earlier.replace(outer);
+        let covered = self.algebra.exists(1, &law.pairs)?;
+        Ok(self.and(covered, || Ok(agrees?.not()))?.is_empty())
+    }
+
+    /// The cases in which a call of the function in [`Self::gives`] by itself has this term.
+    pub(super) fn recurs(&self, call: &Node, term: &Linear, slots: &[Linear]) -> Result<Dfa> {
+        let (Some(law), [argument]) = (self.earlier.borrow().clone(), &call.children()[..]) else {
+            return Err(unreadable(&call.span));
+        };
+        self.number(argument, slots, &|earlier| {
+            self.and(self.at_most(&earlier.plus(1), &Linear::var(0))?, || {
+                self.apply(&law, &[earlier.clone(), term.clone()])
+            })
+        })
     }
 }

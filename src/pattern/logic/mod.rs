@@ -1,16 +1,19 @@
 //! Turns expressions, rules and laws into statements that the automata decide.
 
+mod digits;
 mod law;
 mod linear;
 mod moves;
+mod outline;
 mod pairs;
 mod translate;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 pub use law::Relation;
 use linear::Linear;
+pub use outline::{Beyond, Outline, Witnesses};
 
 use super::{Pattern, Period};
 use crate::automata::{Algebra, Dfa, Var};
@@ -56,6 +59,8 @@ pub struct Logic<'a> {
     algebra: Algebra<'a>,
     laws: Vec<(&'a Known, Relation)>,
     next_var: Cell<Var>,
+    /// While a formula is read, the terms that its calls of itself are taken to give.
+    earlier: RefCell<Option<Dfa>>,
     /// The most states that any automaton has had.
     pub largest: Cell<usize>,
 }
@@ -69,8 +74,13 @@ fn unreadable(span: &Span) -> Error {
 
 impl<'a> Logic<'a> {
     pub fn new(algebra: Algebra<'a>, known: &'a [Known]) -> Result<Self> {
-        let mut logic =
-            Self { algebra, laws: Vec::new(), next_var: Cell::new(1000), largest: Cell::new(1) };
+        let mut logic = Self {
+            algebra,
+            laws: Vec::new(),
+            next_var: Cell::new(1000),
+            earlier: RefCell::default(),
+            largest: Cell::new(1),
+        };
         let law = |one: &Known| match &one.terms {
             Terms::Heaps(pattern) => logic.relation(pattern),
             Terms::Pairs(pattern) => logic.on_pairs(pattern),
@@ -136,33 +146,6 @@ impl<'a> Logic<'a> {
                 self.and(self.equal(&fresh, &arguments[index])?, || self.apply(set, &simpler))
             }),
         }
-    }
-
-    /// For each bound, the least position with a coordinate from there on at which `test` is `truth`.
-    /// Of the `depth` names around it, those after the position are not used.
-    pub fn least_from(
-        &self,
-        test: &Node,
-        truth: bool,
-        arity: usize,
-        depth: usize,
-        bounds: &[Int],
-    ) -> Result<Vec<Vec<Int>>> {
-        let vars: Vec<_> = (0..arity as Var).collect();
-        let mut slots: Vec<_> = vars.iter().map(|&var| Linear::var(var)).collect();
-        slots.resize(depth, Linear::fixed(0));
-        let cases = self.holds(test, truth, &slots)?;
-        let least = |bound: &Int| {
-            let far = || {
-                self.any(
-                    slots[..arity]
-                        .iter()
-                        .map(|size| self.at_most(&Linear::fixed(bound.clone()), size)),
-                )
-            };
-            Ok(self.algebra.least(&self.and(cases.clone(), far)?, &vars))
-        };
-        bounds.iter().filter_map(|bound| least(bound).transpose()).collect()
     }
 
     /// For how many numbers of `low..=high`, in the slot after `outer`, `test` holds. It must have a

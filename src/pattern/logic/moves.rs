@@ -6,7 +6,7 @@ use crate::automata::{Dfa, Dfao, Var};
 use crate::diagnostic::{Error, Fault, Result};
 use crate::eval::{Kind, Node, Op, Value};
 use crate::number::Int;
-use crate::rules::{Move, Ruleset, Target, Trap};
+use crate::rules::{Move, Ruleset, Stay, Target, Trap};
 use crate::solver::{Play, Want};
 use crate::syntax::ast::Bracket;
 
@@ -21,6 +21,15 @@ fn heap() -> Linear {
 impl Logic<'_> {
     /// The heaps that have an option which passes `test`.
     fn some_option(&self, rules: &Ruleset, test: Test) -> Result<Dfa> {
+        self.some_target(rules, &|heaps| self.and(self.stays(heaps)?.not(), || test(heaps)))
+    }
+
+    fn stays(&self, heaps: &[Linear]) -> Result<Dfa> {
+        self.any(heaps.iter().map(|part| self.equal(part, &heap())))
+    }
+
+    /// The same, where a target that has the heap itself in it counts as well.
+    fn some_target(&self, rules: &Ruleset, test: Test) -> Result<Dfa> {
         // What can fail would be read as "no move", and not as the error that it is.
         let risky = rules
             .conditions()
@@ -33,11 +42,7 @@ impl Logic<'_> {
         }
         let slots: [Linear; 1] = [heap()];
         let legal = |heaps: &[Linear]| {
-            let one = |part: &Linear| {
-                self.and(self.at_most(&Linear::fixed(0), part)?, || {
-                    Ok(self.equal(part, &heap())?.not())
-                })
-            };
+            let one = |part: &Linear| self.at_most(&Linear::fixed(0), part);
             self.and(
                 heaps
                     .iter()
@@ -50,7 +55,9 @@ impl Logic<'_> {
         };
         let clauses = rules.clauses.iter().map(|clause| {
             self.and(holds(&clause.guard, true)?, || {
-                self.any(clause.moves.iter().map(|one| self.one_move(one, &legal)))
+                self.any(
+                    clause.moves.iter().map(|one| self.one_move(one, rules.least_amount(), &legal)),
+                )
             })
         });
         self.and(holds(&rules.end, false)?.not(), || self.any(clauses))
@@ -77,7 +84,7 @@ impl Logic<'_> {
         }
     }
 
-    fn one_move(&self, one: &Move, test: Test) -> Result<Dfa> {
+    fn one_move(&self, one: &Move, least_amount: i64, test: Test) -> Result<Dfa> {
         let turns = |bound: &[Linear], body: &dyn Fn(Slots) -> Result<Dfa>| {
             self.some_turn(&one.loops, 0, &[&[heap()], bound].concat(), body)
         };
@@ -90,9 +97,10 @@ impl Logic<'_> {
                     let taken: Linear = heap().minus(&left)?;
                     let allowed: Dfa = self
                         .any(amounts.iter().map(|amount| self.contains(amount, &taken, slots)))?;
-                    self.and(self.and(allowed, || self.at_most(&Linear::fixed(1), &taken))?, || {
-                        test(std::slice::from_ref(&left))
-                    })
+                    self.and(
+                        self.and(allowed, || self.at_most(&Linear::fixed(least_amount), &taken))?,
+                        || test(std::slice::from_ref(&left)),
+                    )
                 })
             }),
             Target::Octal(code) if code.tail.is_empty() => turns(&[], &|_| {
@@ -166,12 +174,22 @@ impl Logic<'_> {
         Ok(self.and(members.clone(), || self.any([Ok(leaves), Ok(ends)]))?.is_empty())
     }
 
-    /// The least heap that has a move to a larger one.
+    /// The least heap that has a move to a larger one, or one to itself that is not just dropped.
     pub fn first_rise(&self, rules: &Ruleset) -> Result<Option<Int>> {
-        let rising: Dfa = self.some_option(rules, &|heaps| {
+        let rising = self.some_option(rules, &|heaps| {
             self.any(heaps.iter().map(|part| self.at_most(&heap(), part)))
         })?;
-        Ok(self.algebra.least(&rising, &[0]).and_then(|mut least| least.pop()))
+        let staying = || self.some_target(rules, &|heaps| self.stays(heaps));
+        let staying = match rules.stay {
+            Stay::NoMove => Dfa::constant(false),
+            Stay::Move => staying()?,
+            Stay::Unsaid => self.and(staying()?, || {
+                let can_move = self.some_option(rules, &|_| Ok(Dfa::constant(true)));
+                self.any([self.at_most(&Linear::fixed(2), &heap()), can_move])
+            })?,
+        };
+        let either = self.any([Ok(rising), Ok(staying)])?;
+        Ok(self.algebra.least(&either, &[0]).and_then(|mut least| least.pop()))
     }
 
     /// The least heap at which `law` is not the mex of its options' terms; for outcomes, at which it

@@ -12,7 +12,7 @@ use crate::solver::{Play, Want};
 use crate::syntax::ast::{Arith, Bracket, Relation};
 
 /// A fixed set of up to this many members is gone through one by one, so that they count as constants.
-const UNROLLED: usize = 64;
+pub(super) const UNROLLED: usize = 64;
 
 pub(super) type Slots<'s> = &'s [Linear];
 
@@ -61,37 +61,6 @@ impl Logic<'_> {
         })
     }
 
-    /// `v2` or `popcount` modulo a small number, which an automaton in base 2 can count.
-    fn counted(&self, node: &Node, modulus: &Int, slots: Slots, rest: Rest) -> Option<Result<Dfa>> {
-        let Op::Builtin(kind @ (Builtin::V2 | Builtin::Popcount), of) = &node.op else {
-            return None;
-        };
-        let modulus: u32 = modulus
-            .to_u64()
-            .filter(|&modulus| modulus <= UNROLLED as u64 && self.algebra.base == 2)?
-            as u32;
-        let step = |count: &Option<u32>, digit: usize| match (kind, digit) {
-            (Builtin::V2, 0) => count.map(|count| (count + 1) % modulus),
-            (Builtin::V2, _) => Some(0),
-            _ => count.map(|count| (count + digit as u32) % modulus),
-        };
-        let dfao =
-            Dfao::explore(2, Some(0).filter(|_| *kind == Builtin::Popcount), step, |count| {
-                count.unwrap_or(modulus)
-            });
-        Some(self.number(&of[0], slots, &|x| {
-            // `v2` ignores the sign, and `popcount` has no value below 0.
-            let signs: &[i64] =
-                if *kind == Builtin::V2 && !x.is_natural() { &[1, -1] } else { &[1] };
-            let with = |count: u32| {
-                let members = self.algebra.member(0, &dfao, |term| term == count)?;
-                let cases = signs.iter().map(|&sign| self.apply(&members, &[x.times(sign)?]));
-                self.and(self.any(cases)?, || rest(Linear::fixed(count)))
-            };
-            self.any((0..modulus).map(with))
-        }))
-    }
-
     fn arith(&self, op: Arith, node: &Node, [a, b]: [&Linear; 2], rest: Rest) -> Result<Dfa> {
         let divisor: Option<&Int> = b.as_fixed().filter(|divisor| **divisor > Int::ZERO);
         match (op, a.as_fixed(), b.as_fixed(), divisor) {
@@ -134,7 +103,8 @@ impl Logic<'_> {
                 let modulus: Option<&Int> =
                     pair[1].as_int().filter(|modulus| *op == Arith::Mod && **modulus > Int::ZERO);
                 let counted =
-                    modulus.and_then(|modulus| self.counted(&pair[0], modulus, slots, rest));
+                    modulus.and_then(|modulus| self.counted_modulo(&pair[0], modulus, slots, rest));
+                let counted = counted.or_else(|| self.end_digit(node, slots, rest));
                 counted
                     .unwrap_or_else(|| operands(&|x| self.arith(*op, node, [&x[0], &x[1]], rest)))
             }
@@ -194,6 +164,9 @@ impl Logic<'_> {
             Op::Call(function, _) if !function.recursive => {
                 operands(&|arguments| self.number(&function.body, &arguments, rest))
             }
+            Op::Recur(_) => {
+                self.some(&|term| self.and(self.recurs(node, &term, slots)?, || rest(term.clone())))
+            }
             Op::Ask(Question::Sg | Question::MisereSg, ..) => self.some(&|value| {
                 self.and(self.asked(node, Want::Value, &value, slots)?, || rest(value.clone()))
             }),
@@ -211,7 +184,7 @@ impl Logic<'_> {
         rest: &dyn Fn(&Node) -> Result<Dfa>,
     ) -> Result<Dfa> {
         let Some(Value::List(items)) = list.constant() else { return Err(unreadable(&node.span)) };
-        self.number(index, slots, &|at| {
+        self.number_up_to(index, Some(&items.len().into()), slots, &|at| {
             let places = items.iter().zip(0..).flat_map(|(item, place): (_, i64)| {
                 [(item, place), (item, place - items.len() as i64)]
             });
@@ -311,7 +284,7 @@ impl Logic<'_> {
                 let wanted: Rest = &|rest| {
                     self.equal(&rest, &Linear::fixed(i64::from((*parity == Builtin::Odd) == truth)))
                 };
-                self.counted(&of[0], &2.into(), slots, wanted).unwrap_or_else(|| {
+                self.counted_modulo(&of[0], &2.into(), slots, wanted).unwrap_or_else(|| {
                     self.number(&of[0], slots, &|x| self.remainder(&x, &2.into(), wanted))
                 })
             }
@@ -329,6 +302,8 @@ impl Logic<'_> {
                     self.holds(&function.body, truth, &arguments)
                 })
             }
+            // A formula for outcomes is true at the term 0.
+            Op::Recur(_) => self.recurs(node, &Linear::fixed(i64::from(!truth)), slots),
             // Where a formula is proved there are no draws.
             Op::Ask(
                 question @ (Question::Wins
@@ -395,13 +370,18 @@ impl Logic<'_> {
         slots: Slots,
     ) -> Result<Dfa> {
         let signed = |dfa: Dfa, wanted: bool| if wanted == truth { dfa } else { dfa.not() };
+        // All numbers past a constant compare with it alike.
+        let bound = matches!(right.constant(), Some(Value::Int(_) | Value::Set(_)))
+            .then(|| &right.largest_constant() + 1);
         match relation {
             Relation::In | Relation::NotIn if !right.always_gives(&[Kind::Set, Kind::Endless]) => {
                 Err(unreadable(&right.span))
             }
-            Relation::In | Relation::NotIn => self.number(left, slots, &|x| {
-                Ok(signed(self.contains(right, &x, slots)?, relation == Relation::In))
-            }),
+            Relation::In | Relation::NotIn => {
+                self.number_up_to(left, bound.as_ref(), slots, &|x| {
+                    Ok(signed(self.contains(right, &x, slots)?, relation == Relation::In))
+                })
+            }
             Relation::Eq | Relation::Ne if left.is_condition() || right.is_condition() => {
                 let same: bool = (relation == Relation::Eq) == truth;
                 self.any([true, false].map(|first| {
@@ -410,15 +390,17 @@ impl Logic<'_> {
                     })
                 }))
             }
-            _ => self.numbers(&[left, right], slots, &|x| {
-                Ok(match relation {
-                    Relation::Le | Relation::Gt => {
-                        signed(self.at_most(&x[0], &x[1])?, relation == Relation::Le)
-                    }
-                    Relation::Ge | Relation::Lt => {
-                        signed(self.at_most(&x[1], &x[0])?, relation == Relation::Ge)
-                    }
-                    _ => signed(self.equal(&x[0], &x[1])?, relation == Relation::Eq),
+            _ => self.number_up_to(left, bound.as_ref(), slots, &|x| {
+                self.number(right, slots, &|y| {
+                    Ok(match relation {
+                        Relation::Le | Relation::Gt => {
+                            signed(self.at_most(&x, &y)?, relation == Relation::Le)
+                        }
+                        Relation::Ge | Relation::Lt => {
+                            signed(self.at_most(&y, &x)?, relation == Relation::Ge)
+                        }
+                        _ => signed(self.equal(&x, &y)?, relation == Relation::Eq),
+                    })
                 })
             }),
         }

@@ -28,7 +28,7 @@ const OF_LISTS: [&str; 26] = [
 ];
 
 /// The lists that a formula is fitted on, and answers for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Restriction {
     None,
     Positive,
@@ -47,10 +47,14 @@ impl Restriction {
     }
 }
 
+#[derive(Clone, Debug)]
 pub enum Input {
     /// Each name, with the least number that it was tried at.
     Numbers(Vec<(String, u64)>),
-    List(Restriction),
+    List {
+        restriction: Restriction,
+        is_multiset: bool,
+    },
 }
 
 /// An expression, with its result for each example.
@@ -75,7 +79,7 @@ impl Input {
     pub(super) fn names(&self) -> Vec<&str> {
         match self {
             Self::Numbers(names) => names.iter().map(|(name, _)| &**name).collect(),
-            Self::List(_) => vec!["a"],
+            Self::List { .. } => vec!["a"],
         }
     }
 
@@ -89,9 +93,11 @@ impl Input {
                     .map(|(name, least)| var(name).is(Relation::Lt, *least));
                 below.reduce(|a, b| a.join(Operator::Or, b))
             }
-            Self::List(Restriction::None) => Some(quote("len(a) == 0")),
-            Self::List(Restriction::Positive) => Some(quote("len(a) == 0 or min(a) == 0")),
-            Self::List(Restriction::Increasing) => {
+            Self::List { restriction: Restriction::None, .. } => Some(quote("len(a) == 0")),
+            Self::List { restriction: Restriction::Positive, .. } => {
+                Some(quote("len(a) == 0 or min(a) == 0"))
+            }
+            Self::List { restriction: Restriction::Increasing, .. } => {
                 Some(quote("len(a) == 0 or any(a[i-1] >= a[i] for i in 1..len(a)-1)"))
             }
         }
@@ -101,7 +107,7 @@ impl Input {
     pub(super) fn atoms(&self, examples: &[&Example], cx: &Cx) -> Result<Vec<Atom>> {
         let mut exprs: Vec<(Expr, usize)> = (0..=4).map(|number| (number.into(), 1)).collect();
         let names = || self.names().into_iter().map(var);
-        if let Self::List(_) = self {
+        if let Self::List { .. } = self {
             exprs.extend(OF_LISTS.iter().map(|text| (quote(text), 1 + text.len() / 24)));
         } else {
             exprs.extend(names().map(|name| (name, 1)));
@@ -118,9 +124,8 @@ impl Input {
         let mut atoms = Vec::new();
         for (expr, cost) in exprs {
             let formula = Formula::compile("", Program::on(&self.names(), expr.clone()), cx)?;
-            let column = examples
-                .iter()
-                .map(|(arguments, _)| Ok(formula.at(arguments.iter().cloned(), cx)?.to_i64()));
+            let column =
+                examples.iter().map(|example| Ok(formula.at_point(&example.point, cx)?.to_i64()));
             match column.collect::<Result<Option<Vec<_>>>>() {
                 Ok(Some(column)) => atoms.push(Atom { expr, column, cost }),
                 Ok(None) | Err(Error::Bad(_)) => {}

@@ -11,12 +11,12 @@ mod enumerate;
 pub use atoms::{Input, Restriction};
 
 use super::formula::Formula;
-use super::tree::var;
-use super::{Law, Pattern, Program};
-use crate::basis::Basis;
+use super::tree::{quote, var};
+use super::{Conjecture, Law, Program};
 use crate::diagnostic::{Error, Result};
-use crate::eval::{Cx, Value};
+use crate::eval::{Cx, Position, Value};
 use crate::solver::Want;
+use crate::syntax::ast::Expr;
 
 /// The most examples that a formula is fitted on.
 const FITTED: usize = 512;
@@ -27,17 +27,32 @@ const EVIDENCE: usize = 8;
 /// and how many of them must differ from the commonest.
 const VARIETY: usize = 4;
 
-/// The arguments of a formula, and the value, or 0 for a loss and 1 for a win.
-pub type Example = (Vec<Value>, u32);
+pub struct Example {
+    /// The arguments of the formula.
+    pub point: Position,
+    /// The value, or 0 for a loss and 1 for a win.
+    pub term: u32,
+}
 
-/// `examples` go from small to large. Every third is held back until the formula is final.
+/// `examples` go from small to large.
 pub fn synthesise(
     input: &Input,
     examples: &[Example],
     want: Want,
-    basis: Basis,
     cx: &Cx,
-) -> Result<Option<Pattern>> {
+) -> Result<Option<Conjecture>> {
+    let Some(formula) = find_formula(input, examples, want, cx)? else { return Ok(None) };
+    let points = examples.iter().map(|example| example.point.clone()).collect();
+    Ok(Some(Conjecture::on_examples(Law::Formula(formula.into()), want, input.clone(), points)))
+}
+
+/// Every third example is held back until the formula is final.
+pub(super) fn find_formula(
+    input: &Input,
+    examples: &[Example],
+    want: Want,
+    cx: &Cx,
+) -> Result<Option<Formula>> {
     let (held, open): (Vec<_>, Vec<_>) =
         examples.iter().enumerate().partition(|(index, _)| index % 3 == 2);
     let step = open.len().div_ceil(FITTED * 3 / 4).max(1);
@@ -49,22 +64,16 @@ pub fn synthesise(
         .collect();
     for _ in 0..ROUNDS {
         fitted.truncate(FITTED);
-        let terms: Vec<_> = fitted.iter().map(|example| i64::from(example.1)).collect();
+        let terms: Vec<_> = fitted.iter().map(|example| i64::from(example.term)).collect();
         let pool = enumerate::Pool::new(input.atoms(&fitted, cx)?, &terms, want, cx.budget)?;
         let Some((body, parts)) = cases::join(&pool, terms.len(), cx.budget)? else {
             return Ok(None);
         };
-        let body = input
-            .outside()
-            .into_iter()
-            .fold(body, |body, outside| outside.then(var("undefined"), body));
-        let mut program = Program::on(&input.names(), body);
-        program.on_list = matches!(input, Input::List(_));
-        let formula = Formula::compile("expression", program, cx)?;
+        let formula = compile(input, body.clone(), cx)?;
         let wrong = |examples: &[(usize, &'_ Example)]| {
             let mut wrong = Vec::new();
-            for &(index, (arguments, term)) in examples {
-                match formula.at(arguments.iter().cloned(), cx) {
+            for &(index, Example { point, term }) in examples {
+                match formula.at_point(point, cx) {
                     Ok(given) if given == (*term).into() => {}
                     Ok(_) | Err(Error::Bad(_)) => wrong.push(index),
                     Err(halt) => return Err(halt),
@@ -75,24 +84,44 @@ pub fn synthesise(
         let missed = wrong(&open)?;
         if missed.is_empty() {
             let commonest =
-                itertools::Itertools::counts(held.iter().map(|one| one.1.1)).into_values().max();
+                itertools::Itertools::counts(held.iter().map(|one| one.1.term)).into_values().max();
             let varied = held.len() - commonest.unwrap_or(0) >= VARIETY || parts <= 3;
             let confirmed =
                 varied && held.len() >= EVIDENCE * parts.max(4) && wrong(&held)?.is_empty();
-            return Ok(
-                confirmed.then(|| Pattern::new(Law::Formula(formula.into()), want, 0, basis))
-            );
+            return match confirmed {
+                true if needs_order(&formula, input, examples, cx) => {
+                    let unsorted = quote("any(a[i-1] > a[i] for i in 1..len(a)-1)");
+                    compile(input, unsorted.then(var("undefined"), body), cx).map(Some)
+                }
+                _ => Ok(confirmed.then_some(formula)),
+            };
         }
         fitted.splice(..0, missed.into_iter().take(FITTED / 16).map(|index| &examples[index]));
     }
     Ok(None)
 }
 
-impl Pattern {
-    /// The formula of a position and parameters, for these values of its last arguments.
-    pub fn given(&self, values: &[Value], cx: &Cx) -> Result<Self> {
-        let numbers: Vec<_> = values.iter().cloned().map(Value::into_int).collect::<Result<_>>()?;
-        let formula = Formula::compile(self.family(), self.program().given(&numbers), cx)?;
-        Ok(Self::new(Law::Formula(formula.into()), self.want, 0, self.basis.clone()))
-    }
+fn compile(input: &Input, body: Expr, cx: &Cx) -> Result<Formula> {
+    let body = input
+        .outside()
+        .into_iter()
+        .fold(body, |body, outside| outside.then(var("undefined"), body));
+    let mut program = Program::on(&input.names(), body);
+    program.on_list = matches!(input, Input::List { .. });
+    Formula::compile("expression", program, cx)
+}
+
+/// Whether a formula for a multiset is right only with the items in order, as they were in the
+/// examples. Whoever pastes it may pass them in any.
+fn needs_order(formula: &Formula, input: &Input, examples: &[Example], cx: &Cx) -> bool {
+    let differs = |Example { point, term }: &Example| {
+        let Some(Value::List(items)) = point.shaped() else { return false };
+        let mut items = items.to_vec();
+        (1..items.len().min(3)).any(|_| {
+            items.rotate_left(1);
+            let turned = Position::Shaped(Value::list(items.clone()).into());
+            formula.at_point(&turned, cx).is_ok_and(|given| given != (*term).into())
+        })
+    };
+    matches!(input, Input::List { is_multiset: true, .. }) && examples.iter().any(differs)
 }

@@ -2,12 +2,15 @@
 
 use std::rc::Rc;
 
-use crate::diagnostic::{Error, Result, brief};
-use crate::eval::Cx;
+use crate::diagnostic::{Error, Result};
+use crate::eval::{Cx, Position};
 use crate::number::Int;
-use crate::pattern::{Pattern, Sample, Square, guess_on_pairs, prove_partizan_period};
+use crate::pattern::{
+    Conjecture, Pattern, Sample, Square, fit_sequence, guess_on_pairs, prove_partizan_period,
+};
 use crate::query::caches::Cache;
-use crate::query::family::fit;
+use crate::query::subjects::OfGame;
+
 use crate::query::strategy::Attempt;
 use crate::query::thresholds::{LOOK, LOOK_LEAST, PARTIZAN_TABLE, SHORT, UTMOST};
 use crate::query::{Column, Game, Positions, Solver, Sum, Survey, despite_limits};
@@ -108,7 +111,6 @@ impl Solver {
         (upto, formulas): (Option<usize>, bool),
         cx: &Cx,
     ) -> Result<Survey> {
-        let constant = &game.rules.largest_constant;
         let work = upto.map_or(cx.budget.scaled(2 * LOOK), |_| u64::MAX);
         let length = upto.map(|last| last.saturating_add(1));
         Positions::afford(
@@ -116,7 +118,7 @@ impl Solver {
             10,
             cx,
         )?;
-        let mut survey = match game.rules.arity() {
+        let survey = match game.rules.arity() {
             1 => {
                 let is_bounded = game.rules.joint_lookback(cx)?.is_some();
                 let length =
@@ -131,15 +133,6 @@ impl Solver {
                 .help("name a family of positions, as in `guess outcome board(2, k) for k`"));
             }
         };
-        if survey.length / 2 < constant.clamped()
-            && survey.pattern.take_if(|found| !found.is_proved()).is_some()
-        {
-            let why = format!(
-                "the rules mention {}, and the table did not pass twice that, so no pattern in it is given",
-                brief(constant)
-            );
-            survey.doubts.push(why.into());
-        }
         Ok(survey.on(cx))
     }
 
@@ -184,11 +177,29 @@ impl Solver {
             despite_limits(cx.budget.within(work, more), cx)?;
         }
         let sample = Sample::new(codes.clone(), 0, length, Want::Value);
-        let pattern = match law.map_or_else(|| prove(game, &codes, cx), |law| Ok(Some(law)))? {
-            None => fit(&sample, formulas, cx)?.map(|pattern| pattern.of_codes().into()),
-            proved => proved,
+        match law.map_or_else(|| prove(game, &codes, cx), |law| Ok(Some(law)))? {
+            None => {
+                self.try_codes(fit_sequence(&sample, formulas, cx)?, sample.len(), game, play, cx)
+            }
+            proved => Ok(Survey { pattern: proved, length: sample.len(), ..Survey::default() }),
+        }
+    }
+
+    fn try_codes(
+        &self,
+        found: Option<Conjecture>,
+        length: usize,
+        game: &Rc<Game>,
+        play: Play,
+        cx: &Cx,
+    ) -> Result<Survey> {
+        let compute = |position: &Position, _: Want, cx: &Cx| {
+            let starts = self.starts(&Sum::single(game.clone(), position.clone()), play, cx)?;
+            Ok(PartizanOutcome::coded(PartizanOutcome::of(starts)))
         };
-        Ok(Survey { pattern, length: sample.len(), doubts: Vec::new() })
+        let mut subject =
+            OfGame { rules: game.rules.clone(), play, line: None, compute: Box::new(compute) };
+        Survey::tried(found.map(Conjecture::of_codes), length, &mut subject, cx)
     }
 
     fn survey_pairs(
@@ -206,10 +217,6 @@ impl Solver {
         }
         let terms = (0..terms.len()).map(|index| terms.at(index)).collect();
         let pattern = guess_on_pairs(&Square { side, want: Want::Value, terms, exempt: 0 }, cx)?;
-        Ok(Survey {
-            pattern: pattern.map(|pattern| pattern.of_codes().into()),
-            length: side,
-            doubts: Vec::new(),
-        })
+        self.try_codes(pattern, side, game, play, cx)
     }
 }

@@ -11,7 +11,7 @@ use crate::query::Column;
 use crate::query::caches::Cache;
 use crate::query::side::Side;
 use crate::query::strategy::{Attempt, Question};
-use crate::rules::{Move, Ruleset, Target};
+use crate::rules::{Heaps, Move, Ruleset, Target};
 use crate::solver::{Fact, Play};
 use crate::syntax::ast::{Arith, Relation};
 
@@ -19,6 +19,9 @@ use crate::syntax::ast::{Arith, Relation};
 const PERIOD: usize = 60;
 /// A bound of no more bits is left to the search.
 const NEAR_BITS: u64 = 16;
+
+/// Below this a move such as 2n or 2n-1 may stay put, so those heaps are taken one by one.
+const LOWEST: usize = 2;
 
 /// From the top down: the least heap of each stretch, and its values by residue.
 #[derive(Default)]
@@ -84,10 +87,7 @@ fn inspect(heap: &Int, rules: &Ruleset, cx: &Cx) -> Result<(Vec<bool>, Vec<Int>)
             }
         }
     }
-    // An option that equals the heap, as 2n does at 0, is no move.
-    truths.extend(options.iter().map(|option| option == heap));
-    options.retain(|option| option != heap);
-    if options.iter().any(|option| option < heap) {
+    if options.iter().any(|option| option <= heap) {
         return Err(Error::new("a move does not climb"));
     }
     Ok((truths, options))
@@ -120,7 +120,7 @@ impl Climb {
         for offset in 0..PERIOD as i64 {
             let (high, low) =
                 (least - (PERIOD as i64 - offset), &(least - &(periods * PERIOD as i64)) + offset);
-            if low.is_negative() {
+            if low.clamped() < LOWEST {
                 return Ok(false);
             }
             let (above, below) = (inspect(&high, rules, cx)?, inspect(&low, rules, cx)?);
@@ -137,7 +137,7 @@ impl Climb {
     fn descend(&mut self, top: Int, rules: &Ruleset, play: Play, cx: &Cx) -> Result<()> {
         let mut least = top;
         self.stretches = vec![(least.clone(), [play.terminal(); PERIOD])];
-        while !least.is_zero() {
+        while least.clamped() > LOWEST {
             let (mut periods, last) = (Int::ONE, self.stretches.len() - 1);
             while !periods.is_zero() {
                 if self.goes_on(&least, &periods, rules, play, cx)? {
@@ -150,12 +150,23 @@ impl Climb {
             self.stretches[last].0 = least.clone();
             // One period, heap by heap, starts the next stretch.
             self.stretches.push((least.clone(), [0; PERIOD]));
-            for _ in 0..PERIOD.min(least.clamped()) {
+            for _ in 0..PERIOD.min(least.clamped() - LOWEST) {
                 least = &least - 1;
                 let value = self.mex(&inspect(&least, rules, cx)?.1, play);
                 self.stretches[last + 1].1[least.residue(PERIOD)] = value;
             }
             self.stretches[last + 1].0 = least.clone();
+        }
+        for heap in (0..LOWEST).rev() {
+            let options = match rules.options(&heap.into(), cx) {
+                Err(Error::Bad(_)) => break,
+                options => options?,
+            };
+            let above = |option: &Heaps| option[0].heap().filter(|to| to.clamped() > heap).cloned();
+            let Some(options) = options.iter().map(above).collect::<Option<Vec<_>>>() else {
+                break;
+            };
+            self.stretches.push((heap.into(), [self.mex(&options, play); PERIOD]));
         }
         Ok(())
     }
@@ -188,8 +199,11 @@ pub fn attempt(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Resu
     if climb.failed {
         return Ok(Attempt::PASS);
     }
-    let fact = |position: &Position| {
-        Ok(position.heap().map_or(Fact::UNKNOWN, |heap| Fact::of_value(climb.value(heap))))
+    let fact = |position: &Position| match position.heap() {
+        Some(heap) if climb.stretches.last().is_some_and(|lowest| *heap >= lowest.0) => {
+            Ok(Fact::of_value(climb.value(heap)))
+        }
+        _ => Ok(Fact::UNKNOWN),
     };
     Column::of(question.positions, cx, fact).map(Attempt::Settled)
 }

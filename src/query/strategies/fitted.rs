@@ -1,30 +1,44 @@
 //! Formulas that are fitted on small cases: across parameters, on lists and tuples, and along a line.
 
-use std::rc::Rc;
-
 use foldhash::HashMap;
+use indexmap::IndexMap;
 
-use super::pattern::answer;
+use super::pattern::{Tested, tested_answer};
 use super::sizes::{cells_below, is_vast};
 use crate::basis::Basis;
-use crate::diagnostic::Result;
-use crate::eval::{Builtin, Cx, Op, Position, Value};
-use crate::number::Int;
-use crate::pattern::{Pattern, Restriction};
+use crate::diagnostic::{Halt, Result};
+use crate::eval::{Cx, Position, Value};
+use crate::pattern::{Restriction, Sample, Subject, Verdict, fit_sequence};
 use crate::query::caches::Cache;
-use crate::query::fitting::Kin;
+use crate::query::family::first_terms;
 use crate::query::side::Side;
 use crate::query::strategy::{Attempt, Question};
+use crate::query::subjects::Line;
 use crate::query::thresholds::GRID;
-use crate::query::{Column, Family, Positions, Survey};
+use crate::query::{Column, Kin, Positions, Survey};
 use crate::solver::{Fact, Play, Want};
-use crate::syntax::ast::Arith;
 
 /// With a parameter of this many bits, no table would show a period.
 const LARGE_BITS: u64 = 24;
-/// How far a coordinate may be from 0, or from the largest, in a position on a line.
-const NEAR: usize = 64;
 const MAX_LINES: usize = 8;
+
+/// Answers from the formula of a survey, and takes it out of the survey if it is seen to break.
+fn answer(
+    survey: &mut Survey,
+    question: &Question,
+    subject: &mut dyn Subject,
+    point: &dyn Fn(&Position) -> Option<Position>,
+    cx: &Cx,
+) -> Result<Attempt> {
+    let Some(pattern) = survey.pattern.clone() else {
+        return Ok(Attempt::Declined(survey.doubts.clone()));
+    };
+    let tested = tested_answer(question, &pattern, subject, point, cx)?;
+    if let Tested::Breaks(why) = &tested {
+        (survey.pattern, survey.doubts) = (None, vec![why.as_str().into()]);
+    }
+    Ok(tested.attempt(&pattern))
+}
 
 /// What has been found for all the games of one definition.
 #[derive(Default)]
@@ -41,10 +55,10 @@ pub fn across_parameters(
     cx: &Cx,
 ) -> Result<Attempt> {
     let (rules, want) = (side.rules.clone(), question.want);
-    let bits =
-        rules.arguments.iter().map(|argument| Some(argument.clone().into_int().ok()?.bits()));
-    let bits =
-        bits.collect::<Option<Vec<_>>>().and_then(|bits| bits.into_iter().max()).unwrap_or(0);
+    let parameters: Option<Vec<_>> =
+        rules.arguments.iter().map(|argument| argument.clone().into_int().ok()).collect();
+    let parameters = parameters.unwrap_or_default();
+    let bits = parameters.iter().map(|parameter| parameter.bits()).max().unwrap_or(0);
     let is_far = if work > 0 {
         side.is_beyond_tables(&question.farthest)
     } else {
@@ -59,29 +73,23 @@ pub fn across_parameters(
     {
         return Ok(Attempt::PASS);
     }
-    let (cache, kin) =
-        (side.kin.get::<Across>(), Kin { def: &rules.def, given: &[], play: side.play, want });
-    let known = cache.borrow().0.get(&(side.play, want)).cloned();
-    let survey = match known {
-        Some(survey) if work > 0 || bits > 16 => survey,
-        None if work > 0 || bits > LARGE_BITS => kin.fit(cx)?,
-        _ => return Ok(Attempt::PASS),
-    };
-    cache.borrow_mut().0.insert((side.play, want), survey.clone());
-    match survey
-        .pattern
-        .map(|pattern| kin.apply(&pattern, &rules, &question.farthest, cx))
-        .transpose()?
-        .flatten()
-    {
-        Some(own) => answer(side, question, &own.into(), cx),
-        None => Ok(Attempt::PASS),
+    let (cache, key) = (side.kin.get::<Across>(), (side.play, want));
+    let known = cache.borrow().0.get(&key).cloned();
+    if work == 0 && bits <= if known.is_some() { 16 } else { LARGE_BITS } {
+        return Ok(Attempt::PASS);
     }
+    let mut kin = Kin::new(&rules.def, side.play, cx)?;
+    let mut survey = known.map_or_else(|| kin.fit(&[], want, cx), Ok)?;
+    let point =
+        |position: &Position| Some(Position::new(&[position.coordinates(), &parameters].concat()));
+    let attempt = answer(&mut survey, question, &mut kin, &point, cx);
+    cache.borrow_mut().0.insert(key, survey);
+    attempt
 }
 
 /// The kinds of list for which a formula has been looked for, with what was found.
 #[derive(Default)]
-struct Fitted(Vec<(Want, Restriction, Survey)>);
+struct Fitted(HashMap<(Want, Restriction), Survey>);
 
 impl Cache for Fitted {}
 
@@ -100,103 +108,103 @@ pub fn on_shapes(side: &mut Side, question: &Question, _: u64, cx: &Cx) -> Resul
     };
     let (cache, want, mut doubts) = (side.caches.get::<Fitted>(), question.want, Vec::new());
     for restriction in Restriction::ALL.into_iter().filter(admits) {
-        let known = cache
-            .borrow()
-            .0
-            .iter()
-            .find(|known| (known.0, known.1) == (want, restriction))
-            .map(|known| known.2.clone());
-        let survey = known.clone().map_or_else(|| side.fit(want, restriction, cx), Ok)?;
-        cache.borrow_mut().0.extend(known.is_none().then(|| (want, restriction, survey.clone())));
-        if let Some(pattern) = survey.pattern.clone()
-            && !pattern.fails_at(&asked, crate::budget::SECOND / 100, &side.rules, side.play, cx)?
-        {
-            side.laws.keep(want, survey, 0);
-            return answer(side, question, &pattern, cx);
+        let known = cache.borrow().0.get(&(want, restriction)).cloned();
+        let mut survey = known.map_or_else(|| side.fit(want, restriction, cx), Ok)?;
+        let attempt = answer(
+            &mut survey,
+            question,
+            &mut side.subject(None),
+            &|position| Some(position.clone()),
+            cx,
+        );
+        cache.borrow_mut().0.insert((want, restriction), survey.clone());
+        match attempt? {
+            Attempt::Declined(reasons) => doubts.extend(reasons),
+            answered => {
+                side.laws.keep(want, survey, 0);
+                return Ok(answered);
+            }
         }
-        doubts.extend(survey.doubts);
     }
     Ok(Attempt::Declined(doubts))
 }
 
-/// For each coordinate: whether it follows n, and what is added to that or to 0.
-type Line = Vec<(bool, i64)>;
-
 #[derive(Default)]
-struct Lines(HashMap<(Line, Want), Option<Rc<Pattern>>>);
+struct Lines(HashMap<(Line, Want), Survey>);
 
 impl Cache for Lines {}
 
-fn line_through(position: &Position) -> Option<(Line, &Int)> {
-    let far = position.coordinates().iter().max().filter(|far| far.bits() > 12)?;
-    let place = |at: &Int| match (at.clamped(), (far - at).clamped()) {
-        (small @ ..=NEAR, _) => Some((false, small as i64)),
-        (_, short @ ..=NEAR) => Some((true, -(short as i64))),
-        _ => None,
-    };
-    Some((position.coordinates().iter().map(place).collect::<Option<_>>()?, far))
-}
-
 impl Side {
-    fn along(&mut self, line: &Line, want: Want, cx: &Cx) -> Result<Option<Rc<Pattern>>> {
-        let constant = self.rules.largest_constant.clamped();
-        let mut fact = |n: usize| {
-            let coordinates: Vec<_> = line
-                .iter()
-                .map(|&(follows, plus)| Int::from(plus + if follows { n as i64 } else { 0 }))
-                .collect();
-            let position = Position::new(&coordinates);
-            self.rules.admit(&position)?;
-            Ok(self.computed_column(&Positions::Listed(vec![position]), want, cx)?.at(0))
+    fn along(&mut self, line: &Line, want: Want, cx: &Cx) -> Result<Survey> {
+        let subject = &mut self.subject(Some(line.clone()));
+        let term = |number: usize| {
+            let position = line.at(&number.into());
+            subject.rules.admit(&position)?;
+            Ok(Sample::encode(&(subject.compute)(&position, want, cx)?, want))
         };
-        let family = Family { is_coded: &false.into(), fact: &mut fact, want, upto: None };
-        let (survey, _) = cx.apart(|| family.survey(true, cx))?;
-        Ok(survey.pattern.filter(|_| survey.length / 4 > constant))
+        let ((terms, start), basis) = cx.apart(|| first_terms(None, cx, term))?;
+        if basis.incomplete {
+            return cx.budget.poll().and(Err(Halt::Memory.into()));
+        }
+        let sample = Sample::new(terms.into(), start, usize::MAX, want);
+        let Some(found) = fit_sequence(&sample, true, cx)? else { return Ok(Survey::default()) };
+        let verdict = match found.tried(subject, cx)? {
+            Verdict::Stands(pattern) if pattern.end().is_none() => Verdict::Stands(
+                pattern
+                    .on_part_of_game()
+                    .noting("the pattern was checked along a line of positions alone")
+                    .into(),
+            ),
+            Verdict::Stands(pattern) => {
+                return Ok(Survey { doubts: pattern.basis().notes.clone(), ..Survey::default() });
+            }
+            refused => refused,
+        };
+        Ok(Survey::of(verdict, sample.len()))
     }
 }
 
-/// A pattern along a line cannot be tried against the rules far away, so they must be plain
-/// arithmetic, which does nothing new at large numbers.
+/// For far tuples near an axis or a diagonal.
 pub fn along_lines(side: &mut Side, question: &Question, _: u64, cx: &Cx) -> Result<Attempt> {
-    let is_unusual = |op: &Op| match op {
-        Op::Builtin(builtin, _) => !matches!(
-            builtin,
-            Builtin::Min
-                | Builtin::Max
-                | Builtin::Abs
-                | Builtin::Even
-                | Builtin::Odd
-                | Builtin::Ceil
-        ),
-        Op::Arith(op, _) => {
-            !matches!(op, Arith::Add | Arith::Sub | Arith::Mul | Arith::Div | Arith::Mod)
-        }
-        Op::Const(value) => matches!(value, Value::Endless(_)),
-        other => matches!(other, Op::Call(..) | Op::Ask(..) | Op::Heaps(..)),
-    };
-    if side.rules.arity() < 2
-        || side.rules.nodes().any(|node| node.any(&is_unusual))
-        || !cx.accepts(&Basis::checked(0))
-    {
+    if side.rules.arity() < 2 || !cx.accepts(&Basis::checked(0)) {
         return Ok(Attempt::PASS);
     }
-    let (cache, mut basis) = (side.caches.get::<Lines>(), Basis::default());
-    let fact = |position: &Position| {
-        let far = cells_below(position) >= GRID;
-        let Some((line, n)) = line_through(position).filter(|_| far) else {
-            return Ok(Fact::UNKNOWN);
-        };
-        let (key, lines) = ((line, question.want), &mut cache.borrow_mut().0);
-        if !lines.contains_key(&key) && lines.len() < MAX_LINES {
-            lines.insert(key.clone(), side.along(&key.0, question.want, cx)?);
+    let mut places: IndexMap<Line, Vec<usize>> = IndexMap::new();
+    for (place, position) in question.positions.iter().enumerate() {
+        cx.budget.spend(20)?;
+        if let Some(line) = Line::through(&position).filter(|_| cells_below(&position) >= GRID) {
+            places.entry(line).or_default().push(place);
         }
-        let Some(Some(pattern)) = lines.get(&key) else { return Ok(Fact::UNKNOWN) };
-        basis.include(pattern.basis());
-        Ok(pattern.fact(&Position::Heap(n.clone()), cx)?.unwrap_or(Fact::UNKNOWN))
-    };
-    let column = Column::of(question.positions, cx, fact)?;
-    Ok(Attempt::ByLaw(
-        column,
-        basis.noting("the pattern was checked along a line of positions alone"),
-    ))
+    }
+    let (cache, mut basis, mut doubts) = (side.caches.get::<Lines>(), None::<Basis>, Vec::new());
+    let mut facts = Vec::new();
+    for (line, places) in places {
+        let key = (line.clone(), question.want);
+        let mut survey = match cache.borrow().0.get(&key) {
+            Some(known) => known.clone(),
+            None if cache.borrow().0.len() < MAX_LINES => side.along(&line, question.want, cx)?,
+            None => continue,
+        };
+        let positions =
+            Positions::Listed(places.iter().map(|&place| question.positions.at(place)).collect());
+        let own =
+            Question { positions: &positions, farthest: question.farthest.clone(), ..*question };
+        let point =
+            |position: &Position| position.coordinates().iter().max().cloned().map(Position::Heap);
+        let attempt = answer(&mut survey, &own, &mut side.subject(Some(line)), &point, cx);
+        cache.borrow_mut().0.insert(key, survey);
+        match attempt? {
+            Attempt::ByLaw(column, ground) => {
+                facts.resize(question.positions.len(), Fact::UNKNOWN);
+                places
+                    .iter()
+                    .enumerate()
+                    .for_each(|(index, &place)| facts[place] = column.at(index));
+                basis.get_or_insert_default().include(&ground);
+            }
+            Attempt::Declined(reasons) => doubts.extend(reasons),
+            Attempt::Settled(_) => {}
+        }
+    }
+    Ok(basis.map_or(Attempt::Declined(doubts), |basis| Attempt::ByLaw(Column::Facts(facts), basis)))
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::budget::SECOND;
 use crate::diagnostic::Result;
 use crate::eval::{Cx, Position};
-use crate::pattern::{Pattern, breakage};
+use crate::pattern::{Pattern, Reply, Subject};
 use crate::query::caches::Cache;
 use crate::query::side::Side;
 use crate::query::strategy::{Attempt, Question};
@@ -14,11 +14,12 @@ use crate::query::{Column, Positions};
 use crate::rules::Shape;
 use crate::solver::{Fact, Want};
 
-/// How often a checked pattern has been tested where it was asked, and for each kind of term
-/// whether a short look for a proof has been made.
+/// Of a long run of heaps, a checked pattern is tested at so many, evenly spread.
+const TESTED: usize = 256;
+
+/// For each kind of term, whether a short look for a proof has been made.
 #[derive(Default)]
 struct Tried {
-    tests: usize,
     looked: [bool; 2],
 }
 
@@ -58,30 +59,101 @@ pub fn checked(side: &mut Side, question: &Question, _: u64, cx: &Cx) -> Result<
     else {
         return Ok(Attempt::Declined(side.laws.doubts(question.want)));
     };
-    let tried = side.caches.get::<Tried>();
-    let skipped = if question.is_dense() { question.positions.len() - 1 } else { 0 };
-    for position in (skipped..question.positions.len()).map(|index| question.positions.at(index)) {
-        // A long list of heaps gets the cheap test only, which is enough for a few moves.
-        let work = if tried.borrow().tests < 256 { SECOND / 1000 } else { 2000 };
-        tried.borrow_mut().tests += 1;
-        if pattern.fails_at(&position, work, &side.rules, side.play, cx)? {
-            side.laws.withdraw(pattern.want, &breakage(&position));
-            return Ok(Attempt::because(&breakage(&position)));
-        }
-    }
     if !question.is_dense() && !question.positions.iter().any(|position| pattern.covers(&position))
     {
         return Ok(Attempt::Declined(side.laws.doubts(question.want)));
     }
-    answer(side, question, &pattern, cx)
+    let tested = match question.positions.heaps().filter(|heaps| heaps.len() > TESTED) {
+        None => tested_answer(
+            question,
+            &pattern,
+            &mut side.subject(None),
+            &|position| Some(position.clone()),
+            cx,
+        )?,
+        Some(heaps) => {
+            let spread = heaps
+                .clone()
+                .step_by(heaps.len() / TESTED)
+                .chain([heaps.end - 1])
+                .map(Position::from);
+            let spread = Question {
+                positions: &Positions::Listed(spread.collect()),
+                farthest: question.farthest.clone(),
+                ..*question
+            };
+            let tested = tested_answer(
+                &spread,
+                &pattern,
+                &mut side.subject(None),
+                &|position| Some(position.clone()),
+                cx,
+            )?;
+            match tested {
+                Tested::Answers(_, doubts) if doubts.is_empty() => {
+                    return answer(side, question, &pattern, cx);
+                }
+                Tested::Answers(_, doubts) => return Ok(Attempt::Declined(doubts)),
+                broken => broken,
+            }
+        }
+    };
+    if let Tested::Breaks(why) = &tested {
+        side.laws.withdraw(pattern.want, why);
+    }
+    Ok(tested.attempt(&pattern))
 }
 
-pub(super) fn answer(
-    side: &mut Side,
+pub(super) enum Tested {
+    /// The facts at the positions where the pattern passed, and why it did not at others.
+    Answers(Column, Vec<Rc<str>>),
+    /// The pattern is wrong, for this reason.
+    Breaks(String),
+}
+
+impl Tested {
+    pub fn attempt(self, pattern: &Pattern) -> Attempt {
+        match self {
+            Self::Answers(column, doubts) if doubts.is_empty() => {
+                Attempt::ByLaw(column, pattern.basis().clone())
+            }
+            Self::Answers(column, doubts)
+                if (0..column.len()).all(|index| column.at(index).outcome.is_none()) =>
+            {
+                Attempt::Declined(doubts)
+            }
+            Self::Answers(column, _) => Attempt::ByLaw(column, pattern.basis().clone()),
+            Self::Breaks(why) => Attempt::because(&why),
+        }
+    }
+}
+
+/// Answers from a fitted formula, at each position where it passes its test. `point` gives the
+/// arguments of the formula for a position.
+pub(super) fn tested_answer(
     question: &Question,
-    pattern: &Rc<Pattern>,
+    pattern: &Pattern,
+    subject: &mut dyn Subject,
+    point: &dyn Fn(&Position) -> Option<Position>,
     cx: &Cx,
-) -> Result<Attempt> {
+) -> Result<Tested> {
+    let (mut doubts, mut breakage) = (Vec::new(), None);
+    let column = Column::of(question.positions, cx, |position| {
+        let Some(point) = point(position).filter(|_| breakage.is_none()) else {
+            return Ok(Fact::UNKNOWN);
+        };
+        match pattern.try_at(&point, subject, cx)? {
+            Reply::Passes => return Ok(pattern.fact(&point, cx)?.unwrap_or(Fact::UNKNOWN)),
+            Reply::Doubt(why) => doubts.extend(doubts.is_empty().then(|| why.into())),
+            Reply::Breaks(why) => breakage = Some(why),
+        }
+        Ok(Fact::UNKNOWN)
+    })?;
+    Ok(breakage.map_or(Tested::Answers(column, doubts), Tested::Breaks))
+}
+
+/// Answers from a pattern that needs no further test.
+fn answer(side: &mut Side, question: &Question, pattern: &Rc<Pattern>, cx: &Cx) -> Result<Attempt> {
     let (positions, basis) = (question.positions, pattern.basis().clone());
     if let Some(heaps) = positions.heaps() {
         if let Some(terms) = pattern.tabulate(heaps.clone(), cx)? {

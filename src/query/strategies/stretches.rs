@@ -4,7 +4,7 @@
 //! earlier stretch, the whole span has one value. Spans are found by galloping.
 
 use crate::diagnostic::{Error, Result};
-use crate::eval::{Builtin, Cx, Frame, Node, Op, Position};
+use crate::eval::{Cx, Frame, Node, Op, Position};
 use crate::number::{Int, mex};
 use crate::query::Column;
 use crate::query::caches::Cache;
@@ -12,7 +12,7 @@ use crate::query::side::Side;
 use crate::query::strategy::{Attempt, Question};
 use crate::rules::{Ruleset, Target};
 use crate::solver::{Fact, Play};
-use crate::syntax::ast::{Arith, Relation};
+use crate::syntax::ast::Relation;
 
 /// The heaps that are taken from the table.
 const FIRST: usize = 64;
@@ -27,28 +27,9 @@ struct Stretches {
 
 impl Cache for Stretches {}
 
-/// Whether a number never falls as the heap grows.
-fn rises(node: &Node) -> bool {
-    let is_natural = |node: &Node| node.as_int().is_some_and(|int| !int.is_negative());
-    match &node.op {
-        Op::Slot(0) => true,
-        Op::Arith(Arith::Add, pair) => pair.iter().all(rises),
-        Op::Arith(Arith::Mul, pair) if is_natural(&pair[0]) => rises(&pair[1]),
-        Op::Arith(Arith::Sub | Arith::Mul | Arith::Div | Arith::Shr, pair) => {
-            rises(&pair[0]) && is_natural(&pair[1])
-        }
-        Op::Builtin(Builtin::Min | Builtin::Max, all) => all.iter().all(rises),
-        Op::Builtin(
-            Builtin::Isqrt | Builtin::Iroot | Builtin::Ilog | Builtin::Bitlen | Builtin::Ceil,
-            all,
-        ) => rises(&all[0]) && all[1..].iter().all(is_natural),
-        _ => node.as_int().is_some(),
-    }
-}
-
 /// Whether a condition changes at most once.
 pub(super) fn is_threshold(node: &Node) -> bool {
-    matches!(&node.op, Op::Compare(left, links) if rises(left) && matches!(&links[..],
+    matches!(&node.op, Op::Compare(left, links) if left.rises() && matches!(&links[..],
         [(Relation::Lt | Relation::Le | Relation::Gt | Relation::Ge, right)] if right.as_int().is_some()))
 }
 
@@ -130,7 +111,8 @@ impl Stretches {
 pub fn attempt(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Result<Attempt> {
     let rules = side.rules.clone();
     let is_plain = |one: &crate::rules::Move| {
-        one.loops.is_empty() && ends(&one.target).is_some_and(|ends| ends.into_iter().all(rises))
+        one.loops.is_empty()
+            && ends(&one.target).is_some_and(|ends| ends.into_iter().all(Node::rises))
     };
     let suits =
         rules.is_on_heaps() && rules.conditions().all(is_threshold) && rules.moves().all(is_plain);

@@ -21,4 +21,4 @@ pub use strategy::StrategyTree;
 pub use thermograph::Heat;
 
 /// Stands near the top of every file that the program writes, so that it knows them again.
-pub const SIGNATURE: &str = "Drawn by grundy";
+const SIGNATURE: &str = "Drawn by grundy";

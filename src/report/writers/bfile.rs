@@ -29,10 +29,10 @@ pub fn write(report: &Report, last: &mut Option<Int>, out: &mut dyn Write) -> io
         sheet.filter(|(header, _)| matches!(&header[..], [index, _] if index != "position"))
     else {
         comment(&text::plain(report.content, 78), out)?;
-        return comment(&basis_in_words(report.basis), out);
+        return comment(&basis_in_words(&report.final_basis()), out);
     };
     comment(&format!("{}: {}", header[1], basis_in_words(report.basis)), out)?;
-    for row in report.in_time(rows) {
+    for row in report.budget.in_time(rows) {
         // A b-file has no gaps.
         let Some((index, term)) = integer(&row[0]).zip(integer(&row[1])) else {
             return writeln!(
@@ -48,6 +48,9 @@ pub fn write(report: &Report, last: &mut Option<Int>, out: &mut dyn Write) -> io
         }
         *last = number;
         writeln!(out, "{index} {term}")?;
+    }
+    if report.budget.cut().is_some() {
+        comment(&basis_in_words(&report.final_basis()), out)?;
     }
     Ok(())
 }

@@ -3,24 +3,35 @@
 use std::io::{self, Write};
 
 use super::text;
-use crate::basis::{Basis, Status};
-use crate::number::Int;
+use crate::eval::data::is_digits;
+use crate::report::content::status_in_words;
 use crate::report::data::Field;
 use crate::report::{Json, Report, harmless};
 
-/// A cell that a spreadsheet will not take for a formula.
+/// A spreadsheet keeps this many digits of a number.
+const EXACT_DIGITS: usize = 15;
+
+/// Whether a spreadsheet would show something else: it computes a formula, rounds a long integer, drops
+/// leading zeros, and takes groups of digits, such as 1/2, for a date, a time or a decimal.
+fn is_misread(text: &str) -> bool {
+    let text = text.trim();
+    let unsigned = text.strip_prefix('-').unwrap_or(text);
+    if is_digits(unsigned) {
+        return unsigned.len() > EXACT_DIGITS || (unsigned.len() > 1 && unsigned.starts_with('0'));
+    }
+    text.starts_with(['=', '+', '-', '@'])
+        || text.split(['/', '-', '.', ':', ',', ' ', 'e', 'E']).all(is_digits)
+}
+
+/// A cell that a spreadsheet shows as it is.
 fn cell(value: &Json) -> String {
-    match value {
-        Json::Null => "?".into(),
-        Json::String(text)
-            if text.trim_start().starts_with(['=', '+', '-', '@']) && Int::parse(text).is_err() =>
-        {
-            format!("'{}", harmless(text))
-        }
+    let text = match value {
+        Json::Null => return "?".into(),
         Json::String(text) => harmless(text).into_owned(),
         Json::Number(number) => number.to_string(),
         other => harmless(&other.to_string()).into_owned(),
-    }
+    };
+    if is_misread(&text) { format!("'{text}") } else { text }
 }
 
 pub fn write(
@@ -29,10 +40,11 @@ pub fn write(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let data = report.content.data();
+    let is_table = data.sheet.is_some();
     let (columns, rows) = data.sheet.unwrap_or_else(|| {
         let cells = data.fields.into_iter().filter_map(|(key, field)| match field {
             Field::One(value) => Some((key.to_owned(), value)),
-            Field::Many(items) => Some((key.to_owned(), report.in_time(items).collect())),
+            Field::Many(items) => Some((key.to_owned(), report.budget.in_time(items).collect())),
             Field::Text => Some((key.to_owned(), text::plain(report.content, text::FIELD).into())),
             Field::Blocks => None,
         });
@@ -46,6 +58,7 @@ pub fn write(
         .iter()
         .map(|(name, _)| if taken(name) { format!("for {name}") } else { name.clone() })
         .collect();
+    let width = columns.len();
     let header: Vec<_> = names.into_iter().chain(columns).chain(["status".into()]).collect();
     if !last_header.is_empty() && *last_header != header {
         out.write_all(b"\n")?;
@@ -63,12 +76,9 @@ pub fn write(
     }
     *last_header = header;
     let vars: Vec<_> = report.vars.iter().map(|(_, value)| cell(&value.into())).collect();
-    let word = |basis: &Basis| match basis.checked_to.filter(|_| basis.status == Status::Checked) {
-        Some(to) => format!("checked up to {to}"),
-        None => basis.status.word().into(),
-    };
-    let (whole, settled) = (word(&basis), word(&basis.of_settled()));
-    for row in report.in_time(rows) {
+    let whole = status_in_words(&basis);
+    let settled = status_in_words(&basis.of_settled());
+    for row in report.budget.in_time(rows) {
         let mut cells = vars.iter().cloned().chain(row.iter().map(cell));
         cells.try_for_each(|cell| writer.write_field(cell)).map_err(plain)?;
         writer
@@ -78,6 +88,11 @@ pub fn write(
                 &whole
             }])
             .map_err(plain)?;
+    }
+    // The rows that are there may each be right, so only a last one can tell that others are missing.
+    if is_table && report.final_basis().incomplete {
+        let cells = vars.iter().map(String::as_str).chain(std::iter::repeat_n("?", width));
+        writer.write_record(cells.chain(["incomplete"])).map_err(plain)?;
     }
     writer.flush()
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use unicode_width::UnicodeWidthStr;
 
 use crate::diagnostic::join;
+use crate::report::content::text_in_time;
 use crate::report::document::Node;
 use crate::report::ink::Cell;
 use crate::report::{Block, Document, Ink, Layout, Picture, Report, basis_in_words};
@@ -104,9 +105,10 @@ pub fn block(block: &Block, visit: Visit) -> io::Result<()> {
         Block::Verbatim(text, _) if text.is_empty() => Ok(()),
         Block::Verbatim(text, _) => visit(Piece::Code(text)),
         Block::Paragraph(text, ink) => visit(Piece::Paragraph(text, *ink)),
-        Block::Values(values) => {
-            visit(Piece::Paragraph(&join(values.iter().map(|value| value.bare()), " "), Ink::Plain))
-        }
+        Block::Values(values, budget) => visit(Piece::Paragraph(
+            &join(values.iter().map(|value| text_in_time(value, budget)), " "),
+            Ink::Plain,
+        )),
         Block::Paragraphs(count, text) => {
             (0..*count).try_for_each(|index| visit(Piece::Paragraph(&text(index), Ink::Plain)))
         }
@@ -149,7 +151,10 @@ pub fn report(report: &Report, visit: Visit) -> io::Result<()> {
     report.label().iter().try_for_each(|label| visit(Piece::Paragraph(label, Ink::Marked)))?;
     document(&report.content.document(), visit)?;
     if report.content.shows_basis() {
-        visit(Piece::Paragraph(&format!("({})", basis_in_words(report.basis)), Ink::Faint))?;
+        visit(Piece::Paragraph(
+            &format!("({})", basis_in_words(&report.final_basis())),
+            Ink::Faint,
+        ))?;
     }
     Ok(())
 }

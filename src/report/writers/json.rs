@@ -10,6 +10,7 @@ use super::text;
 use crate::basis::Status;
 use crate::diagnostic::join;
 use crate::number::Int;
+use crate::report::content::text_in_time;
 use crate::report::data::{Field, Stream, bindings};
 use crate::report::document::Node;
 use crate::report::{Block, Json, Layout, Picture, Report};
@@ -35,8 +36,8 @@ fn block(block: &Block) -> Option<Json> {
             json!({"type": "paragraph", "text": text})
         }
         Block::Verbatim(text, _) | Block::Formula(text, _) => json!({"type": "code", "text": text}),
-        Block::Values(values) => {
-            json!({"type": "code", "text": join(values.iter().map(|value| value.bare()), " ")})
+        Block::Values(values, budget) => {
+            json!({"type": "code", "text": join(values.iter().map(|value| text_in_time(value, budget)), " ")})
         }
         Block::Paragraphs(count, text) => {
             json!({"type": "list", "items": Vec::from_iter((0..*count).map(&**text))})
@@ -76,9 +77,10 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for (key, field) in content.data().fields {
         match field {
             Field::One(value) => map.serialize_entry(key, &value),
-            Field::Many(items) => {
-                map.serialize_entry(key, &Streamed(RefCell::new(Box::new(report.in_time(items)))))
-            }
+            Field::Many(items) => map.serialize_entry(
+                key,
+                &Streamed(RefCell::new(Box::new(report.budget.in_time(items)))),
+            ),
             Field::Text => map.serialize_entry(key, &text::plain(*content, text::FIELD)),
             Field::Blocks => map.serialize_entry(
                 key,
@@ -91,6 +93,9 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     map.serialize_entry("status", basis.status.word())?;
     if let Some(to) = basis.checked_to {
         map.serialize_entry("checked_to", &to)?;
+    }
+    if let Some(count) = basis.checked_on {
+        map.serialize_entry("checked_on", &count)?;
     }
     if let Some(proof) = basis.proof.as_ref().filter(|_| basis.status == Status::Proved) {
         let mut object = json!({"theorem": proof.theorem, "argument": proof.argument});

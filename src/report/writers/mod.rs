@@ -11,6 +11,8 @@ mod text;
 
 use std::io::{self, Write};
 
+#[cfg(feature = "web")]
+pub use page::Capped;
 pub use page::{CELLS, Offer};
 
 use super::terminal::Page;
@@ -100,8 +102,7 @@ impl Write for Timed<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let before = self.written;
         self.written += bytes.len();
-        if before >> 14 != self.written >> 14 && self.report.budget.is_overdue() {
-            self.report.cut.set(true);
+        if before >> 14 != self.written >> 14 && self.report.budget.cuts_output() {
             return Err(io::ErrorKind::TimedOut.into());
         }
         self.out.write(bytes)
@@ -145,7 +146,7 @@ impl Printer {
         let sheet = || {
             let mut sheet = page::Capped(Vec::new(), PAGE_SHEET);
             let written = csv::write(report, &mut Vec::new(), &mut sheet);
-            (written.is_ok() && !report.cut.get()).then(|| sheet.text())
+            (written.is_ok() && report.budget.cut().is_none()).then(|| sheet.text())
         };
         match self.offer.take() {
             offer if self.is_viewed() => post(&page::result(report, offer.as_ref(), sheet), out),
@@ -161,7 +162,10 @@ impl Printer {
         match self.format {
             Format::Text | Format::Markdown | Format::Latex => {
                 match self.show(report, &mut Timed { out, report, written: 0 }) {
-                    Err(_) if report.cut.get() => {
+                    Err(error)
+                        if error.kind() == io::ErrorKind::TimedOut
+                            && report.budget.cut().is_some() =>
+                    {
                         writeln!(out, "…\n[{}]", basis_in_words(&report.final_basis()))
                     }
                     other => other,

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use crate::diagnostic::brief;
 use crate::number::Int;
+use crate::report::content::text_in_time;
 use crate::report::ink::Cell;
 use crate::report::{Block, Document, Ink, Json, Layout, Report, basis_in_words};
 
@@ -156,9 +157,13 @@ impl View<'_> {
             Block::Formula(text, _) => {
                 json!({"type": "code", "text": self.text(text), "isScript": true})
             }
-            Block::Values(values) => {
+            Block::Values(values, budget) => {
                 let mut start = Capped(Vec::new(), self.room + 1);
-                _ = write!(start, "{}", values.iter().map(|value| value.bare()).format(" "));
+                _ = write!(
+                    start,
+                    "{}",
+                    values.iter().map(|value| text_in_time(value, budget)).format(" ")
+                );
                 json!({"type": "paragraph", "text": self.text(&start.text()), "ink": "plain"})
             }
             Block::Paragraphs(count, text) => {

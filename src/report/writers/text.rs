@@ -15,10 +15,11 @@ use unicode_width::UnicodeWidthStr;
 pub const FIELD: usize = 100;
 
 pub fn write(report: &Report, page: &mut Page) -> io::Result<()> {
-    let Report { basis, content, .. } = report;
+    let content = report.content;
     report.label().iter().for_each(|label| page.lead_with(label));
     document(&content.document(), page)?;
     if content.shows_basis() {
+        let basis = &report.final_basis();
         let ink = if basis.status <= Status::Proved { Ink::Faint } else { Ink::Doubt };
         page.line(&format!("[{}]", basis_in_words(basis)), ink)?;
     }
@@ -41,7 +42,7 @@ pub fn document(document: &Document, page: &mut Page) -> io::Result<()> {
     document.0.iter().try_for_each(|block| match block {
         Block::Paragraph(text, ink) | Block::Key(text, ink) => page.prose(text, *ink),
         Block::Verbatim(text, ink) => text.split('\n').try_for_each(|line| page.line(line, *ink)),
-        Block::Values(values) => {
+        Block::Values(values, _) => {
             page.stream(values.iter().format_with(" ", |value, write| match value {
                 Value::Text(text) => write(text),
                 other => write(other),

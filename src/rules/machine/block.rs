@@ -25,6 +25,8 @@ pub struct Blocks {
     code: Vec<Instruction>,
     registers: Vec<Lanes>,
     bounds: Vec<Bounds>,
+    /// Whether an option that is the heap itself is no move.
+    pub drops_stays: bool,
 }
 
 impl Blocks {
@@ -41,6 +43,7 @@ impl Blocks {
         let fits = constants.iter().all(|&constant| i32::try_from(constant).is_ok());
         (fits && code.iter().all(is_straight)).then(|| Self {
             code: code.clone(),
+            drops_stays: machine.state.program.drops_stays,
             registers: constants.iter().map(|&constant| [constant as i32; BLOCK]).collect(),
             bounds: constants.iter().map(|&constant| (constant, constant)).collect(),
         })

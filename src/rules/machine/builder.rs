@@ -48,6 +48,15 @@ impl Builder {
         self.allocate(self.blocks.len() - 1, bounds)
     }
 
+    /// Whether `a` is never above `b`. A register plus a constant may be past the range of a word, so
+    /// the bounds of [`Self::bounds`], which stop at its ends, cannot tell.
+    fn is_at_most(&self, a: Number, b: Number) -> bool {
+        let highest = i128::from(self.about[usize::from(a.register)].1.1) + i128::from(a.plus);
+        let lowest = i128::from(self.about[usize::from(b.register)].1.0) + i128::from(b.plus);
+        highest <= lowest
+    }
+
+    /// A bound at an end of the range of a word stands for any number from there on.
     pub fn bounds(&self, number: Number) -> Bounds {
         let (low, high) = self.about[usize::from(number.register)].1;
         (low.saturating_add(number.plus), high.saturating_add(number.plus))
@@ -148,10 +157,10 @@ impl Builder {
             (Code::Mod, _, Some(b)) if is_power(b) => self.op(Code::And, a, Number::fixed(b - 1)),
             (Code::Pow, _, Some(2)) => self.op(Code::Mul, a, a),
             (Code::Pow, Some(2), _) => self.op(Code::Shl, TRUE, b),
-            (Code::Min | Code::Max, ..) if self.bounds(a).1 <= self.bounds(b).0 => {
+            (Code::Min | Code::Max, ..) if self.is_at_most(a, b) => {
                 Some(if code == Code::Min { a } else { b })
             }
-            (Code::Min | Code::Max, ..) if a == b || self.bounds(b).1 <= self.bounds(a).0 => {
+            (Code::Min | Code::Max, ..) if a == b || self.is_at_most(b, a) => {
                 Some(if code == Code::Min { b } else { a })
             }
             _ => self.op3(code, [a, b, FALSE]),

@@ -320,4 +320,6 @@ pub struct Program {
     pub ways: Vec<(Vec<i64>, Key)>,
     /// Whether an option below 0 can match `end:`.
     pub watches: bool,
+    /// Whether an option that has the position itself in it is dropped. If not, the run gives up at one.
+    pub drops_stays: bool,
 }

@@ -5,7 +5,7 @@ use super::code::{ANY, Code, Key, Layout, Number, OWN, Program, Register, Term};
 use super::expressions::{Compiler, items};
 use crate::budget::{Budget, SECOND};
 use crate::eval::{Cx, Kind, Node, Op, Value};
-use crate::rules::{Move, Ruleset, Target};
+use crate::rules::{Move, Ruleset, Stay, Target};
 use crate::syntax::ast::{Arith, Bracket, Form};
 
 /// A longer constant range of options is a line, and is not unrolled.
@@ -24,6 +24,7 @@ pub fn compile(rules: &Ruleset, layout: &Layout, cx: &Cx) -> Option<Program> {
                 (0..rules.arity()).any(|axis| may_end_below_zero(rules, axis, compiler()));
             let mut compiler = compiler();
             compiler.builder.program.watches = watches;
+            compiler.builder.program.drops_stays = rules.stay == Stay::NoMove;
             Ok(Moves { rules, layout }.clauses(&mut compiler).map(|()| compiler.builder.finish()))
         };
         budget.within(SECOND / 100, job).ok()??.filter(|_| budget.spent() < SECOND / 100)
@@ -261,12 +262,15 @@ impl Moves<'_> {
 
     fn take(self, amounts: &Node, c: &mut Compiler) -> Option<()> {
         let heap = c.frame[0].number()?;
+        let least = self.rules.least_amount();
         let mut one = |c: &mut Compiler, amount: Term| {
-            let amount = c.builder.op(Code::Max, amount.number()?, FALSE)?;
-            c.builder.op(Code::Sub, heap, amount).and_then(|left| self.single(&[left], false, c))
+            let is_allowed =
+                c.builder.op(Code::Less, Number::fixed(least - 1), amount.number()?)?;
+            let left = c.builder.op(Code::Sub, heap, amount.number()?)?;
+            c.when(is_allowed, &mut |c| self.single(&[left], false, c))
         };
         if let Some((low, high)) = Self::ends(amounts, c) {
-            let low = c.builder.op(Code::Max, low, TRUE)?;
+            let low = c.builder.op(Code::Max, low, Number::fixed(least))?;
             return self.line(&[heap], &[-1], (low, high), false, c);
         }
         match (&amounts.op, c.known(amounts)) {

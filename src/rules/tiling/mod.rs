@@ -13,10 +13,10 @@ use std::ops::{ControlFlow, Range};
 
 use dashu_int::UBig;
 
-use super::rewrite::{Rewrite, WILD};
+use super::rewrite::Rewrite;
 use super::{Key, Ruleset, Target};
 use crate::diagnostic::{Error, Result, join};
-use crate::eval::{Board, Cx, Frame, Position, Value};
+use crate::eval::{Board, Cx, Frame, Position, Value, WILD};
 use crate::forms::Player;
 use crate::syntax::ast::Form;
 use cells::{Cells, Geometries, Piece};

@@ -63,13 +63,12 @@ impl Call<'_> {
             basis,
             content,
             budget: self.cx.budget,
-            cut: false.into(),
         }
     }
 
     /// Writes a result, with all that the command has come to rest on.
     pub fn emit(&mut self, content: &dyn Content) -> Result<()> {
-        if let Some((path, kind)) = self.target.take() {
+        if let Some((path, kind)) = self.target.clone() {
             return self.emit_to(&path, kind, content);
         }
         let basis: Basis = self.cx.basis();
@@ -82,7 +81,6 @@ impl Call<'_> {
             basis: &Basis { notes, ..basis.clone() },
             content,
             budget: self.cx.budget,
-            cut: false.into(),
         };
         let written: std::io::Result<()> = self.session.printer.write(&report, self.host.output());
         if self.session.interrupt.is_raised() {

@@ -1,7 +1,7 @@
 //! The table of commands, which feeds dispatch, `help` and completion.
 
 use super::call::{Call, Spec};
-use crate::diagnostic::{Error, Fault, Result, Span, brief, closest};
+use crate::diagnostic::{Error, Fault, Halt, Result, Span, brief, closest};
 use crate::eval::Cx;
 use crate::forms::Player;
 use crate::query::despite_limits;
@@ -178,13 +178,17 @@ impl<'a> Call<'a> {
         call.target = call.read_target()?;
         call.session.printer.offer = None;
         call.session.solver.tidy(cx);
-        despite_limits((spec.run)(&mut call), cx)?.map_or_else(|| call.emit_nothing(), Ok)
+        let result = despite_limits((spec.run)(&mut call), cx);
+        if let (Err(Error::Halt(Halt::Cancelled)), Some((path, _))) = (&result, &call.target) {
+            call.host.note(&format!("{} was not written", path.display()));
+        }
+        result?.map_or_else(|| call.emit_nothing(), Ok)
     }
 
     /// The result of a command that could determine nothing.
     pub fn emit_nothing(&mut self) -> Result<()> {
         let mut notice = Notice::default();
-        self.target = None;
+        self.give_up_target("there is no result");
         self.spec.fields().iter().for_each(|field| _ = notice.field(field, Json::Null));
         notice.prose("?", Ink::Doubt);
         self.emit(&Explanation(notice))

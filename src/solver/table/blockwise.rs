@@ -61,6 +61,7 @@ impl Prepared {
         (self.seen, self.steps_down) = ([0; BLOCK], [0; BLOCK]);
         self.near.clear();
         let mut gap = first;
+        let drops_stays = rules.drops_stays;
         for column in rules.run(first)? {
             let (low, high) = column.bounds;
             let solid = low >= solid_from as i64;
@@ -91,8 +92,9 @@ impl Prepared {
             let (mut options, mut wrong) = ([NO_MOVE; BLOCK], false);
             for (lane, kept) in options.iter_mut().enumerate() {
                 let (heap, option) = ((first + lane) as i32, column.heaps[lane] + column.plus);
-                let moves = (column.applies[lane] != 0) & (option >= 0) & (option != heap);
-                wrong |= moves & ((option > heap) | (option < solid_from as i32));
+                let moves =
+                    (column.applies[lane] != 0) & (option >= 0) & ((option != heap) | !drops_stays);
+                wrong |= moves & ((option >= heap) | (option < solid_from as i32));
                 *kept = if moves { option } else { NO_MOVE };
             }
             self.near.push((!wrong).then_some(options)?);
