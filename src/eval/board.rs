@@ -120,7 +120,7 @@ pub fn occurs(part: &str, text: &str) -> Result<bool> {
     let part = brief(quoted(part));
     let last = pattern.columns - 1;
     Err(Error::ambiguous(format!("the `?` in {part} can be a question mark, or any symbol")).help(format!(
-"for the mark, write any(s[i..i+{last}] == {part} for i in 0..len(s)-{}); for any symbol, compare s[i] with each of the others",
-pattern.columns
-)))
+        "for the mark, write any(s[i..i+{last}] == {part} for i in 0..len(s)-{}); for any symbol, compare s[i] with each of the others",
+        pattern.columns
+    )))
 }

@@ -119,8 +119,8 @@ pub(super) fn fit(
     let constant = rules.largest_constant.clamped();
     if constant > (reach / 2).max(3) && !examples.is_empty() {
         survey.doubts.push(format!(
-"the rules mention {constant}, which is too large to fit a formula past; as a parameter, `game g(k) {{ … }}`, it could be varied"
-).into());
+            "the rules mention {constant}, which is too large to fit a formula past; as a parameter, `game g(k) {{ … }}`, it could be varied"
+        ).into());
         return Ok(survey);
     }
     for _ in 0..if examples.len() >= FEWEST { TRIES } else { 0 } {

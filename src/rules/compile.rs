@@ -187,7 +187,7 @@ fn uncovered(error: Error) -> Error {
             }
             _ => return,
         };
-(d.fault, d.help) = (Fault::Plain, Some(instead.into()));
+        (d.fault, d.help) = (Fault::Plain, Some(instead.into()));
     })
 }
 

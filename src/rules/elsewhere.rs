@@ -60,7 +60,7 @@ impl Ruleset {
         };
         self.other(name, cx)?.walk(position, skim, cx, &mut |choice| match skim {
             Some(skim) => skim.each(choice, cx, &mut each),
-            None if choice.at_least() > MAX_OPTIONS => Err(super::options::too_many()),
+            None if choice.at_least() > MAX_OPTIONS => Err(super::choice::too_many()),
             None => choice.each(cx, &mut each),
         })
     }

@@ -1,5 +1,6 @@
 //! Clauses to a [`Ruleset`], the options of a position, and the shape that engines go by.
 
+mod choice;
 mod compile;
 mod doubts;
 mod edges;
@@ -26,9 +27,9 @@ use std::sync::Arc;
 
 use once_cell::unsync::OnceCell;
 
+pub use choice::{Choice, Heaps};
 pub use lookback::Lookback;
 pub use machine::{BLOCK, Blocks, END, Key, Lanes, Layout, Listing, Machine};
-pub use options::{Choice, Heaps};
 pub use players::not_impartial;
 pub use shape::Shape;
 pub use skim::Skim;

@@ -17,8 +17,8 @@ pub(super) fn refuse(target: &Expr, loops: &Loops, def: &GameDef) -> Result<()> 
         brief(negative.span.text())
     ));
     Err(error.at(&negative.span).help(
-"keep a sign as 0 or 1 and flip it with `1-t`, or add a constant that keeps the number from going below 0; to leave the move out, put `if` after it",
-))
+        "keep a sign as 0 or 1 and flip it with `1-t`, or add a constant that keeps the number from going below 0; to leave the move out, put `if` after it",
+    ))
 }
 
 /// What the names in an expression stand for.

@@ -34,8 +34,8 @@ impl Ruleset {
             let one = Node { op: Op::Const(Int::ONE.into()), span: span.clone() };
             self.end = Some(one.beside(Op::Slot(0)).compared(Relation::Eq, one));
             self.remarks.push(
-"play ends at 1, as no position would end it otherwise; write `end: 1` to say so, or `end: {}` for no end".into(),
-);
+                "play ends at 1, as no position would end it otherwise; write `end: 1` to say so, or `end: {}` for no end".into(),
+            );
         }
         self.warn_of_stay(cx);
         Ok(())

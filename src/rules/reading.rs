@@ -27,8 +27,8 @@ impl Reading {
                 "this is a second `else`, and an `else` holds only where no guard of the whole game does",
             );
             return Err(error.at(&clause.moves[0].span).help(
-"give each its own guard, as in `even: n/2; odd: n-2`; or if both are meant for where no guard holds, join their moves with `|`",
-));
+                "give each its own guard, as in `even: n/2; odd: n-2`; or if both are meant for where no guard holds, join their moves with `|`",
+            ));
         }
         self.clauses.push(clause);
         Ok(())

@@ -50,6 +50,7 @@ impl Session {
             }
             let length: usize = clauses.len().max(1);
             let span: Span = first.span.to(&rest[length - 1].span);
+            refuse_end_alone(&clauses, &span)?;
             let (solver, budget): (Rc<Solver>, Budget) = (self.solver.clone(), self.budget());
             let cx = Cx::new(&budget, &*solver);
             cx.rest_on(&self.conditions);
@@ -265,6 +266,22 @@ fn name_the_heap(error: Error) -> Error {
             ));
         }
     })
+}
+
+/// An `end:` that a command or a new input parts from its moves would replace their game. What `save`
+/// has written is meant as it stands.
+fn refuse_end_alone(clauses: &[Clause], span: &Span) -> Result<()> {
+    let gives_no_move =
+        |clause: &Clause| clause.is_preamble() && clause.after_word("won").is_none();
+    if clauses.is_empty()
+        || !clauses.iter().all(gives_no_move)
+        || span.source.text.starts_with(SAVED)
+    {
+        return Ok(());
+    }
+    Err(Error::new("this would start a new game, which has no moves")
+        .at(span)
+        .help("write it together with the moves, as in `end: n >= 29; n+1 | 2n`"))
 }
 
 /// With `n` bound, `n-1; even: n/2` would print a number and lose a move.

@@ -71,6 +71,11 @@ fn a_target_that_is_always_negative() {
 }
 
 #[test]
+fn an_end_apart_from_its_moves() {
+    assert!(error("n+1 | 2n; print 1; end: n >= 29; outcome 14").contains("no moves"));
+}
+
+#[test]
 fn a_pair_in_a_game_on_one_heap_leads_to_on() {
     assert!(error("end: n >= 77; n+1 | 2n\nsolve (7, 31)").contains("on (a, b)"));
 }

@@ -57,7 +57,7 @@ impl Trial<'_> {
     fn test_asked(&mut self, point: &Position) -> Result<()> {
         let numbers = numbers(point);
         if self.record.asked_work > PATIENCE && point.shaped().is_none() {
-            return self.probe(point, FEW_MOVES).map(drop);
+            return self.probe_briefly(point, FEW_MOVES);
         }
         // Each option of a long list costs a pass over it.
         let effort = match numbers.len() {

@@ -248,9 +248,9 @@ impl Trial<'_> {
         if let Some(Seldom { truth, span, mark, .. }) = self.seldom_seen()?.into_iter().next() {
             let (condition, verb) = (brief(span.text()), if truth { "hold" } else { "fail" });
             self.doubt(match mark {
-None => format!("`{condition}` was never seen to {verb} in the table, so the pattern may break where it does"),
-Some(_) => format!("`{condition}` is seldom seen to {verb}, and the pattern could not be tested where it does"),
-});
+                None => format!("`{condition}` was never seen to {verb} in the table, so the pattern may break where it does"),
+                Some(_) => format!("`{condition}` is seldom seen to {verb}, and the pattern could not be tested where it does"),
+            });
         }
         Ok(())
     }

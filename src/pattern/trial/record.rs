@@ -178,8 +178,8 @@ impl Trial<'_> {
         }
         if let Some((term, point)) = first {
             self.doubt(format!(
-"`{term}` comes out at {point} as it seldom or never did in the sample, and the pattern could not be tested there"
-));
+                "`{term}` comes out at {point} as it seldom or never did in the sample, and the pattern could not be tested there"
+            ));
         }
     }
 

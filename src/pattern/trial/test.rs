@@ -25,6 +25,11 @@ impl Effort {
     pub const THOROUGH: Self = Self { work: SECOND / 100, turns: 4096 };
     /// The same turns at every point make the marks of small and large ones alike.
     pub const WATCH: Self = Self { work: SECOND / 5000, turns: 4 };
+
+    /// The work for watching a point that is tested with this effort.
+    fn of_watch(self) -> u64 {
+        self.work.min(Self::WATCH.work).max(self.work / 4)
+    }
 }
 
 /// How many moves are followed out of the formula's domain, from each position and in a row.
@@ -61,12 +66,30 @@ impl Trial<'_> {
         } else if self.is_broken() || !self.pattern.covers(point) {
             return Ok(false);
         }
-        let Some(watched) =
-            self.watch(point, effort.work.min(Effort::WATCH.work).max(effort.work / 4))?
-        else {
-            return Ok(false);
-        };
-        let mut finding = self.obeys_rules(point, effort)?;
+        let Some(watched) = self.watch(point, effort.of_watch())? else { return Ok(false) };
+        let finding = self.obeys_rules(point, effort)?;
+        self.judge(point, effort, &watched, finding)
+    }
+
+    /// The same for one of very many points. Its decisions are looked at only if the test leaves a doubt.
+    pub(super) fn probe_briefly(&mut self, point: &Position, effort: Effort) -> Result<()> {
+        let finding = self.obeys_rules(point, effort)?;
+        if finding != Finding::Obeys
+            && let Some(watched) = self.watch(point, effort.of_watch())?
+        {
+            self.judge(point, effort, &watched, finding)?;
+        }
+        Ok(())
+    }
+
+    /// Goes on from a first finding, and records the last. Returns whether the formula is seen to be right.
+    fn judge(
+        &mut self,
+        point: &Position,
+        effort: Effort,
+        watched: &Watched,
+        mut finding: Finding,
+    ) -> Result<bool> {
         let leans = self.subject.rules().iter().any(|rules| rules.asks || rules.leaves);
         if leans && finding == Finding::Unfinished {
             // The other game may have to find its own pattern first.
@@ -77,14 +100,14 @@ impl Trial<'_> {
                 finding = Finding::Fails("the other game takes too long there".into());
             }
         }
-        if self.record.is_novel(&watched) && self.failure.is_none() {
-            finding = self.try_harder(point, &watched, finding)?;
+        if self.record.is_novel(watched) && self.failure.is_none() {
+            finding = self.try_harder(point, watched, finding)?;
         }
         match finding {
-            Finding::Obeys if self.record.count(point) => self.record.add_confirmed(&watched),
+            Finding::Obeys if self.record.count(point) => self.record.add_confirmed(watched),
             Finding::Obeys | Finding::Outside => {}
             Finding::Breaks => self.failure = Some(Failure::Breaks(point.clone())),
-            Finding::Unclear | Finding::Unfinished => self.record.add_unclear(&watched, point),
+            Finding::Unclear | Finding::Unfinished => self.record.add_unclear(watched, point),
             Finding::Fails(ref why) => {
                 self.doubt(format!("the pattern could not be tested at {}: {why}", brief(point)))
             }

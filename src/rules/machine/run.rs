@@ -161,63 +161,63 @@ impl State {
                 };
             }
             arms! {
-                            Add Sub Mul Div Mod Pow Shl Shr And Or Xor Min Max Less Equal Isqrt Bitlen Popcount V2
-                            Select MulAdd Place Join;
-                            Code::Gcd | Code::Prime => {
-                                self.work += 30;
-                                registers[to] = instruction.code.apply(a, b, 0)?;
-                            }
-                            Code::Skip if a == 0 => next += index,
-                            Code::Skip => {}
-                            Code::Enter if a > b => next += index,
-                            Code::Enter => {
-                                registers[to] = a;
-                                self.work += (b.abs_diff(a).min(MAX_WORK) + 1) * index as u64;
-                                (self.work < MAX_WORK).then_some(())?;
-                            }
-                            Code::Again if registers[to] < b => {
-                                registers[to] += 1;
-                                next -= index;
-                            }
-                            Code::Again => {}
-                            Code::Fail => (a == 0).then_some(())?,
-                            Code::Load => registers[to] = *self.memory.get(a as usize)?,
-                            Code::Top => registers[to] = self.memory.len() as i64,
-                            Code::Offer => {
-                                let key = b.checked_add(registers[index % REGISTERS])?;
-                                (key != OUTSIDE || a == 0).then_some(())?;
-                                stays |= (a != 0) & (key as Key == own);
-            // Guards are hard to predict, so the key is written and then perhaps dropped.
-                                let singles = &mut self.listing.singles;
-                                let length = singles.len() + usize::from((a != 0) & (key >= 0) & (key as Key != own));
-                                singles.push(key as Key);
-                                singles.truncate(length);
-                            }
-                            Code::Pass => self.listing.singles.extend((a != 0).then_some(own)),
-                            Code::Line if b <= 0 => {}
-                            Code::Line => {
-                                let (first, step) = (a.try_into().ok()?, self.program.ways[index].1);
-                                stays |= self.listing.line(Line { first, step, count: b as u64, way: index }, own);
-                            }
-                            Code::Part => self.listing.sums.push(a as Key),
-                            Code::Close => {
-                                let parts = &self.listing.sums[first_part..];
-                                if parts.iter().fold(false, |any, &key| any | ((key as i64) < 0) | (key == own)) {
-                                    (self.program.drops_stays || !parts.contains(&own)).then_some(())?;
-            let watched = self.program.watches && parts.len() == 1;
-                                    (!watched && !parts.contains(&(OUTSIDE as Key))).then_some(())?;
-                                    self.listing.sums.truncate(first_part);
-                                } else {
-                                    self.listing.sums.push(END);
-                                    first_part = self.listing.sums.len();
-                                }
-                            }
-                            Code::Escape => registers[to] = self.escape(index, registers, cx)?,
-                            Code::Digits | Code::Factors | Code::Divisors | Code::Members => {
-                                registers[to] = self.memory.len() as i64;
-                                self.append(instruction.code, a, b, index, cx)?;
-                            }
-                        }
+                Add Sub Mul Div Mod Pow Shl Shr And Or Xor Min Max Less Equal Isqrt Bitlen Popcount V2
+                Select MulAdd Place Join;
+                Code::Gcd | Code::Prime => {
+                    self.work += 30;
+                    registers[to] = instruction.code.apply(a, b, 0)?;
+                }
+                Code::Skip if a == 0 => next += index,
+                Code::Skip => {}
+                Code::Enter if a > b => next += index,
+                Code::Enter => {
+                    registers[to] = a;
+                    self.work += (b.abs_diff(a).min(MAX_WORK) + 1) * index as u64;
+                    (self.work < MAX_WORK).then_some(())?;
+                }
+                Code::Again if registers[to] < b => {
+                    registers[to] += 1;
+                    next -= index;
+                }
+                Code::Again => {}
+                Code::Fail => (a == 0).then_some(())?,
+                Code::Load => registers[to] = *self.memory.get(a as usize)?,
+                Code::Top => registers[to] = self.memory.len() as i64,
+                Code::Offer => {
+                    let key = b.checked_add(registers[index % REGISTERS])?;
+                    (key != OUTSIDE || a == 0).then_some(())?;
+                    stays |= (a != 0) & (key as Key == own);
+                    // Guards are hard to predict, so the key is written and then perhaps dropped.
+                    let singles = &mut self.listing.singles;
+                    let length = singles.len() + usize::from((a != 0) & (key >= 0) & (key as Key != own));
+                    singles.push(key as Key);
+                    singles.truncate(length);
+                }
+                Code::Pass => self.listing.singles.extend((a != 0).then_some(own)),
+                Code::Line if b <= 0 => {}
+                Code::Line => {
+                    let (first, step) = (a.try_into().ok()?, self.program.ways[index].1);
+                    stays |= self.listing.line(Line { first, step, count: b as u64, way: index }, own);
+                }
+                Code::Part => self.listing.sums.push(a as Key),
+                Code::Close => {
+                    let parts = &self.listing.sums[first_part..];
+                    if parts.iter().fold(false, |any, &key| any | ((key as i64) < 0) | (key == own)) {
+                        (self.program.drops_stays || !parts.contains(&own)).then_some(())?;
+                        let watched = self.program.watches && parts.len() == 1;
+                        (!watched && !parts.contains(&(OUTSIDE as Key))).then_some(())?;
+                        self.listing.sums.truncate(first_part);
+                    } else {
+                        self.listing.sums.push(END);
+                        first_part = self.listing.sums.len();
+                    }
+                }
+                Code::Escape => registers[to] = self.escape(index, registers, cx)?,
+                Code::Digits | Code::Factors | Code::Divisors | Code::Members => {
+                    registers[to] = self.memory.len() as i64;
+                    self.append(instruction.code, a, b, index, cx)?;
+                }
+            }
         }
         // A pass that is written out comes with the option that spells it, and makes that harmless.
         (!stays || self.program.drops_stays || self.listing.singles.contains(&own)).then_some(())
