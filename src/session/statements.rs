@@ -50,10 +50,13 @@ impl Session {
             }
             let length: usize = clauses.len().max(1);
             let span: Span = first.span.to(&rest[length - 1].span);
-            refuse_end_alone(&clauses, &span)?;
+
             let (solver, budget): (Rc<Solver>, Budget) = (self.solver.clone(), self.budget());
             let cx = Cx::new(&budget, &*solver);
             cx.rest_on(&self.conditions);
+            if is_end_alone(&clauses, &span) {
+                return Err(self.missing_moves(rest.get(length), host, &cx).at(&span));
+            }
             let result: Result<()> = self.go_on().and_then(|()| match clauses.is_empty() {
                 true => self.run_statement(first, host, &cx),
                 false => {
@@ -87,6 +90,15 @@ impl Session {
             rest = &rest[length..];
         }
         Ok(())
+    }
+
+    /// An expression after the `end:` may be its move, misspelt, and then has the more exact error.
+    fn missing_moves(&mut self, next: Option<&Statement>, host: &mut dyn Host, cx: &Cx) -> Error {
+        let expression = next.filter(|next| matches!(next.kind, StatementKind::Bare(_)));
+        expression.and_then(|next| self.run_statement(next, host, cx).err()).unwrap_or_else(|| {
+            Error::new("this would start a new game, which has no moves")
+                .help("write it together with the moves, as in `end: n >= 29; n+1 | 2n`")
+        })
     }
 
     fn go_on(&self) -> Result<()> {
@@ -270,18 +282,10 @@ fn name_the_heap(error: Error) -> Error {
 
 /// An `end:` that a command or a new input parts from its moves would replace their game. What `save`
 /// has written is meant as it stands.
-fn refuse_end_alone(clauses: &[Clause], span: &Span) -> Result<()> {
+fn is_end_alone(clauses: &[Clause], span: &Span) -> bool {
     let gives_no_move =
         |clause: &Clause| clause.is_preamble() && clause.after_word("won").is_none();
-    if clauses.is_empty()
-        || !clauses.iter().all(gives_no_move)
-        || span.source.text.starts_with(SAVED)
-    {
-        return Ok(());
-    }
-    Err(Error::new("this would start a new game, which has no moves")
-        .at(span)
-        .help("write it together with the moves, as in `end: n >= 29; n+1 | 2n`"))
+    !clauses.is_empty() && clauses.iter().all(gives_no_move) && !span.source.text.starts_with(SAVED)
 }
 
 /// With `n` bound, `n-1; even: n/2` would print a number and lose a move.
