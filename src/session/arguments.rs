@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::commands::Call;
-use crate::diagnostic::{Error, Result, Span, counted};
+use crate::diagnostic::{Error, Result, Span, closest, counted};
 use crate::eval::{Frame, Position, Resolver, Value};
 use crate::number::Int;
 use crate::query::{Desk, Game, Positions, Sum};
@@ -50,6 +50,15 @@ impl<'a> Call<'a> {
                 .at(self.command.arguments.get(N).map_or(&self.command.span, |extra| &extra.span))
                 .help(match self.command.arguments.get(N).and_then(Expr::as_name) {
                     Some(word) if word.text.starts_with("mis") => MISERE_FIRST.into(),
+                    Some(game) if N == 0 && self.session.scope.find_game(&game.text).is_some() => {
+                        format!("pick the game first, as in `use {game}; {}`", self.spec.name())
+                    }
+                    Some(word)
+                        if let Some(meant) =
+                            closest(&word.text, self.spec.words.iter().copied()) =>
+                    {
+                        format!("did you mean `{meant}`?")
+                    }
                     _ => self.usage(),
                 })
         })

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::ast::{Expr, ExprKind, Operator};
 use super::token::{Token, TokenKind, keywords, tokens};
-use crate::diagnostic::{Error, Fault, Result, Source, Span, brief};
+use crate::diagnostic::{Error, Fault, Result, Source, Span, brief, closest};
 
 pub const MISERE_FIRST: &str = "`misere` goes before the command, as in `misere solve 21`";
 
@@ -38,7 +38,11 @@ pub fn explain(source: &Arc<Source>, at: usize) -> Error {
     }
     let stop: usize = line.partition_point(|token| token.range().end <= at);
     let scene = Scene { source, line, stop, at_end_of_input };
-    scene.foreign_symbol().or_else(|| scene.statement_form()).unwrap_or_else(|| scene.misplaced(at))
+    scene
+        .foreign_symbol()
+        .or_else(|| scene.statement_form())
+        .or_else(|| scene.stray_word())
+        .unwrap_or_else(|| scene.misplaced(at))
 }
 
 impl Scene<'_> {
@@ -52,6 +56,49 @@ impl Scene<'_> {
 
     fn has(&self, word: &str) -> bool {
         self.line.iter().any(|token| token.is_any(&[word]))
+    }
+
+    /// Whether the token is in a condition that has no comparison yet.
+    fn wants_comparison(&self, index: usize) -> bool {
+        let (before, after) = self.line.split_at(index);
+        let starts_condition = ["end", "won", "if", "check", "prove", "print", "let", "and", "or"];
+        let start = before.iter().rposition(|token| token.is_any(&starts_condition));
+        let compares = |token: &Token| {
+            token.is_any(&["<", ">", "≤", "≥", "in", "even", "odd"])
+                || token.text == "=" && !self.has("let")
+        };
+        (start.is_some() || after.iter().any(|token| token.text == ":"))
+            && !before[start.unwrap_or(0)..].iter().any(compares)
+    }
+
+    /// A word with an operand straight after it was read as a name, but meant as a word of the language.
+    fn stray_word(&self) -> Option<Error> {
+        const RULES: [&str; 4] = ["take", "octal", "split", "replace"];
+        const MODES: [&str; 4] = ["outcome", "diff", "value", "remoteness"];
+        let [.., before, word, here] = self.line.get(..=self.stop)? else { return None };
+        let starts_operand = here.kind == TokenKind::Open || here.ends_operand();
+        if word.kind != TokenKind::Word || here.kind == TokenKind::Close || !starts_operand {
+            return None;
+        }
+        let follows_command = before.kind == TokenKind::Word
+            && self.line[..self.stop - 2].iter().all(|token| token.is_any(&["misere", "misère"]));
+        if follows_command && word.is_any(&RULES) {
+            let text = |from: &Token, to: usize| brief(self.source.text[from.start..to].trim_end());
+            let rules = text(word, self.line.last()?.range().end);
+            let command = text(&self.line[0], word.start);
+            let message =
+                format!("`{}` asks about the current game, and takes no rules", before.text);
+            let help = format!("state the game first, as in `{rules}; {command}`");
+            return Some(self.error(word.range(), &message, &help));
+        }
+        let known = match before.text {
+            "{" | ":" | "|" => RULES,
+            _ if follows_command => MODES,
+            _ => return None,
+        };
+        let meant = closest(word.text, known).filter(|_| !word.is_any(&known))?;
+        let message = format!("`{}` is not a word of the language", brief(word.text));
+        Some(self.error(word.range(), &message, &format!("did you mean `{meant}`?")))
     }
 
     /// Notation from other languages and from print, at or just before the stop.
@@ -85,6 +132,9 @@ impl Scene<'_> {
                     "write `and` between conditions, or bitand(a, b) for bits",
                 ),
                 "?" => (1, "there is no `? :` operator", "write `if c then a else b`"),
+                "=" if starts("=>") && self.wants_comparison(index) => {
+                    (2, "`=>` is not an operator", "write `>=`")
+                }
                 "-" | "=" if starts("->") || starts("=>") => (
                     2,
                     "a rule has no arrow",
