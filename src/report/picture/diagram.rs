@@ -11,7 +11,7 @@ const TEXT: f64 = 22.0;
 const SMALL: f64 = 16.0;
 const CELL: f64 = 20.0;
 const PADDING: f64 = 10.0;
-const LOST: &str = "#f5c9a6";
+const LOST: &str = "#b9dcf2";
 
 #[derive(Default)]
 pub struct Vertex {

@@ -19,5 +19,5 @@ pub fn head(name: &str, caption: &str) -> String {
 
 /// The further attributes of a node.
 pub fn look(is_lost: bool) -> &'static str {
-    if is_lost { ", shape=box, style=filled, fillcolor=\"#f5c9a6\"" } else { "" }
+    if is_lost { ", shape=box, style=filled, fillcolor=\"#b9dcf2\"" } else { "" }
 }

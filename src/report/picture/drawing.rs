@@ -29,7 +29,7 @@ pub struct Pen {
 
 impl Pen {
     pub const THIN: Pen = Pen { color: GREY, width: 1.5, dashed: false };
-    pub const THICK: Pen = Pen { color: BLUE, width: 4.0, dashed: false };
+    pub const THICK: Pen = Pen { color: ORANGE, width: 4.0, dashed: false };
 }
 
 pub enum Shape {

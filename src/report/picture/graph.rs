@@ -106,7 +106,7 @@ impl Map {
             dot += &format!("  p{number} [label={label}{}{rim}];\n", look(place.is_lost()));
             for &option in &place.options {
                 let wins = self.0[option].is_lost();
-                let pen = if wins { " [color=\"#0072b2\", penwidth=3]" } else { "" };
+                let pen = if wins { " [color=\"#d55e00\", penwidth=3]" } else { "" };
                 dot += &format!("  p{number} -> p{option}{pen};\n");
             }
             if let Some(cut) = place.cut() {

@@ -22,13 +22,18 @@ impl Mark {
     pub fn color(self, heat: bool) -> String {
         match self {
             Mark::Value(shade) if heat => {
-                format!("#{:x}", colorous::CIVIDIS.eval_rational(shade.into(), 16))
+                // The palest shades would be lost on white paper.
+                format!(
+                    "#{:x}",
+                    colorous::YELLOW_ORANGE_BROWN.eval_rational(usize::from(shade) + 3, 19)
+                )
             }
-            Mark::Lost => ORANGE.into(),
+            // Blue means lost in every table and picture.
+            Mark::Lost => BLUE.into(),
             Mark::Different => "#000000".into(),
             Mark::Endless => "#009e73".into(),
             Mark::Unknown => "#999999".into(),
-            _ => BLUE.into(),
+            _ => ORANGE.into(),
         }
     }
 }
