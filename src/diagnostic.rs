@@ -88,6 +88,8 @@ pub enum Fault {
     Unreadable,
     /// A value that an expression needs was not determined.
     Undetermined,
+    /// A definition that the web page has to send before its job can start.
+    Unrecorded,
 }
 
 /// What is wrong, where, and what to write instead.

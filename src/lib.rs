@@ -55,7 +55,7 @@ pub mod shell {
     pub use crate::budget::{Interrupt, Limits, Progress};
     pub use crate::report::{Format, Ink, fold, harmless};
     pub use crate::session::{
-        Failure, Files, Fill, Host, Reply, Session, Style, Vocabulary, examples, parse_seconds,
+        Failure, Files, Fill, Host, Request, Session, Style, Vocabulary, examples, parse_seconds,
         parse_size,
     };
     pub use crate::syntax::is_unfinished;

@@ -105,6 +105,15 @@ impl Function {
 }
 
 impl Cx<'_> {
+    /// Runs `job` with room for few calls within each other, as a browser's stack has. A part of an
+    /// expression that needs more is not worked out in advance.
+    pub fn shallowly<T>(&self, job: impl FnOnce() -> T) -> T {
+        let depth = self.calls.replace(MAX_RECURSION - 30);
+        let result = job();
+        self.calls.set(depth);
+        result
+    }
+
     /// Runs the body of a function one level deeper, on a stack that grows as needed.
     fn descend(&self, body: impl FnOnce() -> Result<Value>) -> Result<Value> {
         let depth: usize = self.calls.get();

@@ -184,6 +184,20 @@ impl Scope {
         other.games.into_iter().for_each(|(name, game)| _ = self.games.entry(name).or_insert(game));
     }
 
+    /// Takes over the names that have been defined between two states of another scope.
+    pub fn take_changes(&mut self, before: &Scope, after: &Scope) {
+        for (name, item) in &after.items {
+            if before.items.get(name).is_none_or(|old| old.serial() != item.serial()) {
+                self.items.insert(name.clone(), item.clone());
+            }
+        }
+        for (name, def) in &after.games {
+            if before.games.get(name).is_none_or(|old| !old.is_same(def)) {
+                self.games.insert(name.clone(), def.clone());
+            }
+        }
+    }
+
     pub fn find_game(&self, name: &str) -> Option<Rc<GameDef>> {
         match candidates(&self.games, name)[..] {
             [(key, game)] if **key == *name => Some(game.clone()),

@@ -200,7 +200,7 @@ impl Value {
     /// The number of items in it at every level, and how many levels there are. Lists share their
     /// items, so a short script could otherwise build one that no comparison would ever finish. The
     /// count stops soon after it has passed the limit.
-    pub(super) fn extent(&self) -> (usize, usize) {
+    pub fn extent(&self) -> (usize, usize) {
         match self {
             Self::List(items) | Self::MixedSet(items) => {
                 let mut size = 1;

@@ -1,18 +1,12 @@
 //! Commands that talk with a person. Each goes a step at a time, so that whoever hosts it decides
 //! how to wait for a reply.
 
-use super::scene::Scene;
-use super::shelf::too_old;
-use super::{Failure, Host, Session};
-use crate::basis::Basis;
-use crate::eval::Cx;
-use crate::syntax::ast::Command;
-use crate::syntax::with_stack;
-use serde_json::json;
-
 use super::commands::Call;
-use crate::diagnostic::{Result, brief};
-use crate::report::{Content, Format, Notice, post};
+use super::page::keeper::Keeper;
+use super::page::scene::Scene;
+use super::page::stored::Memory;
+use crate::diagnostic::Result;
+use crate::report::{Content, Format, Notice};
 
 /// What the person did since the last step.
 #[derive(Clone, Copy)]
@@ -21,8 +15,8 @@ pub enum Reply<'a> {
     Nothing,
     /// What was typed.
     Line(&'a str),
-    /// One of the moves in the last scene, by its place among them.
-    Pick(usize),
+    /// One of the moves in the last scene, by its key.
+    Pick(&'a str),
     /// There is nobody to ask, or nobody any more.
     Silence,
 }
@@ -40,13 +34,9 @@ pub trait Dialogue {
 
     /// What the web page shows, and while a reply is awaited, what can be clicked.
     fn scene(&mut self, is_asking: bool, call: &Call) -> Result<Scene>;
-}
 
-/// A dialogue on the web page, between two replies.
-pub struct Waiting {
-    command: Command,
-    basis: Basis,
-    dialogue: Box<dyn Dialogue>,
+    /// What the web page keeps of it until the next reply.
+    fn memory(&self, keeper: &mut Keeper) -> Memory;
 }
 
 /// Yes or no in a few languages; `None` if it is neither.
@@ -76,11 +66,18 @@ impl Call<'_> {
     }
 
     /// Goes on until the dialogue has a question, which is returned, or until its end.
-    fn advance(&mut self, dialogue: &mut dyn Dialogue, mut reply: Reply) -> Result<Option<String>> {
+    pub(super) fn advance(
+        &mut self,
+        dialogue: &mut dyn Dialogue,
+        mut reply: Reply,
+    ) -> Result<Option<String>> {
+        let mut talk = Notice::default();
         loop {
-            let mut talk = Notice::default();
             let next = dialogue.step(reply, &mut talk, self)?;
-            self.say(&talk)?;
+            // The page shows a turn all at once.
+            if !(self.session.printer.is_viewed() && matches!(next, Next::Step)) {
+                self.say(&std::mem::take(&mut talk))?;
+            }
             match next {
                 Next::Step => reply = Reply::Nothing,
                 Next::Ask(prompt) => return Ok(Some(prompt)),
@@ -89,29 +86,9 @@ impl Call<'_> {
         }
     }
 
-    /// The same on the web page, where the dialogue is put aside until a reply comes.
-    fn take_turn(&mut self, id: u32, mut dialogue: Box<dyn Dialogue>, reply: Reply) -> Result<()> {
-        let source = brief(self.command.span.text());
-        post(
-            &json!({"event": "dialogue", "id": id, "command": self.spec.name(), "source": source}),
-            self.host.output(),
-        )?;
-        let is_asking = self.advance(&mut *dialogue, reply)?.is_some();
-        let scene = dialogue.scene(is_asking, self)?.json(self.cx)?;
-        if is_asking {
-            let (command, basis) = (self.command.clone(), self.cx.basis());
-            self.session.waiting.items.insert(id, Waiting { command, basis, dialogue });
-        }
-        Ok(post(
-            &json!({"event": "turn", "isAsking": is_asking, "scene": scene}),
-            self.host.output(),
-        )?)
-    }
-
-    pub fn converse(&mut self, mut dialogue: impl Dialogue + 'static) -> Result<()> {
+    pub fn converse(&mut self, mut dialogue: impl Dialogue) -> Result<()> {
         if self.session.printer.is_viewed() {
-            let id = self.session.waiting.reserve();
-            return self.take_turn(id, Box::new(dialogue), Reply::Nothing);
+            return self.take_turn(&mut dialogue, Reply::Nothing);
         }
         let mut prompt = self.advance(&mut dialogue, Reply::Nothing)?;
         while let Some(asked) = prompt {
@@ -120,26 +97,5 @@ impl Call<'_> {
                 self.advance(&mut dialogue, line.as_deref().map_or(Reply::Silence, Reply::Line))?;
         }
         Ok(())
-    }
-}
-
-impl Session {
-    /// Gives a dialogue on the web page the reply that it waits for.
-    pub fn reply(
-        &mut self,
-        id: u32,
-        reply: Reply,
-        host: &mut dyn Host,
-    ) -> std::result::Result<(), Failure> {
-        let Waiting { command, basis, dialogue } =
-            self.waiting.items.remove(&id).ok_or_else(|| Failure(too_old()))?;
-        let (solver, budget) = (self.solver.clone(), self.budget());
-        let cx = Cx::new(&budget, &*solver);
-        cx.rest_on(&basis);
-        let format = std::mem::take(&mut self.printer.format);
-        let result =
-            with_stack(|| Call::new(self, &command, host, &cx).take_turn(id, dialogue, reply));
-        self.printer.format = format;
-        result.map_err(Failure)
     }
 }

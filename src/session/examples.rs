@@ -1,5 +1,6 @@
 //! The scripts that the web page offers: one for each game of the catalogue, and the lessons.
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::lessons::{LESSONS, title};
@@ -21,7 +22,7 @@ fn game(def: &GameDef) -> Json {
         def.syntax.span.text(),
         tried.replace("; ", "\n")
     );
-    json!({"name": join(&def.syntax.name, ""), "about": doc.first(), "script": script})
+    json!({"name": join(&def.syntax.name, ""), "about": doc.first(), "doc": doc.iter().filter(|line| !line.starts_with("Try: ")).join(" "), "script": script})
 }
 
 /// The games and the lessons, each with a name, a line about it, and a script.

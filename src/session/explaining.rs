@@ -2,19 +2,22 @@
 
 use super::arguments::Asked;
 use super::commands::Call;
-use super::shelf::too_old;
-use super::{Failure, Host, Session};
+
 use crate::diagnostic::{Error, Result};
+use crate::eval::Scope;
 use crate::forms::{Form, Player};
 use crate::number::Int;
 use crate::query::Sum;
 use crate::report::{
     CELLS, Explanation, Ink, Notice, Offer, Standing, explain_form, explain_forms_of_parts,
-    explain_xor,
+    explain_remoteness, explain_xor,
 };
-use crate::solver::Play;
+use crate::solver::{Play, Remoteness};
 
 pub fn explain(call: &mut Call) -> Result<()> {
+    if call.has_word("remoteness") {
+        return call.emit_about_position(false, length_explained);
+    }
     let (sum, play) = (call.position()?, call.play);
     if !call.has_two_starters(&sum) {
         return call.emit(&Explanation(explained(call, sum, play)?));
@@ -23,6 +26,18 @@ pub fn explain(call: &mut Call) -> Result<()> {
     call.emit_both((Some(standing), preface), |call| {
         explained(call, sum.clone().started_by(call.starter), play).map(Explanation)
     })
+}
+
+fn length_explained(call: &Call, sum: Sum) -> Result<Explanation> {
+    let length = |sum: &Sum| call.ask(sum, |desk| desk.remoteness(call.play));
+    let own = length(&sum)?;
+    let mut options = Vec::new();
+    if !matches!(own, Remoteness::AtLeast(_)) {
+        for (_, option) in call.ask(&sum, |desk| desk.options())? {
+            options.push((length(&option)?, option));
+        }
+    }
+    Ok(Explanation(explain_remoteness(&sum, own, &options, call.play)))
 }
 
 fn explained(call: &Call, sum: Sum, play: Play) -> Result<Notice> {
@@ -62,34 +77,17 @@ fn explained(call: &Call, sum: Sum, play: Play) -> Result<Notice> {
     Ok(notice)
 }
 
-impl Session {
-    /// Runs the question of a cell on the web page, under the definitions that its table was made with.
-    pub fn explain_cell(
-        &mut self,
-        table: u32,
-        question: &str,
-        host: &mut dyn Host,
-    ) -> std::result::Result<(), Failure> {
-        let scope = self.tables.items.get(&table).cloned().ok_or_else(|| Failure(too_old()))?;
-        let outer = (
-            std::mem::replace(&mut self.scope, scope),
-            self.checkpoint.take(),
-            std::mem::take(&mut self.printer.format),
-        );
-        let result = self.run("<cell>", question, host);
-        (self.scope, self.checkpoint, self.printer.format) = outer;
-        result
-    }
-}
-
 impl Call<'_> {
     /// Lets a click on the next result explain a position. `plays` has one for each row of values.
     /// Without `asked`, the headings are heaps of the current game.
-    pub fn offer_explanations(&mut self, asked: Option<&Asked>, plays: &[Play]) {
+    pub fn offer_explanations(&mut self, asked: Option<&Asked>, plays: &[Play]) -> Result<()> {
         if !self.session.printer.is_viewed() || self.target.is_some() {
-            return;
+            return Ok(());
         }
-        let (mut scope, id) = (self.session.scope.clone(), self.session.tables.reserve());
+        // A position is written out in the question, so it can name nothing but games.
+        let Scope { games, current, .. } = &self.session.scope;
+        let mut scope =
+            Scope { games: games.clone(), current: current.clone(), ..Scope::default() };
         let positions = match asked {
             Some(Asked::Positions(game, positions)) => {
                 scope.current = Some(game.name.clone());
@@ -102,11 +100,17 @@ impl Call<'_> {
             }
             _ => Vec::new(),
         };
-        let command =
-            |play: &Play| if *play == Play::Misere { "misere explain" } else { "explain" };
-        self.session.tables.items.insert(id, scope);
+        let is_length = self.spec.name() == "remoteness";
+        let command = |play: &Play| {
+            let misere = if *play == Play::Misere { "misere " } else { "" };
+            format!("{misere}explain{}", if is_length { " remoteness" } else { "" })
+        };
+        let commands = plays.iter().map(command).collect();
+        let ending = self.starter.map(|starter| format!(" {}", starter.word())).unwrap_or_default();
+        let kept = self.session.keep_if_room(self.host, |keeper| keeper.scope(&scope))?;
         self.session.printer.offer =
-            Some(Offer { id, commands: plays.iter().map(command).collect(), positions });
+            (!kept.is_null()).then_some(Offer { kept, commands, ending, positions });
+        Ok(())
     }
 
     fn explain_standing(&self, sum: &Sum, play: Play) -> Result<(Standing, Notice)> {

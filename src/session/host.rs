@@ -127,6 +127,10 @@ pub(super) fn read_script(files: &dyn Files, path: &Path) -> Result<(String, Str
     read_text(files, path, MAX_SCRIPT)
 }
 
+pub(super) fn read_data(files: &dyn Files, path: &Path) -> Result<String> {
+    Ok(read_text(files, path, MAX_DATA)?.1)
+}
+
 /// Each place in a script reads a file once, so a definition keeps its data when the file changes.
 /// Standard input is read again in each `turn` of a loop.
 pub(super) fn data_reader(files: Rc<dyn Files>, turn: Rc<Cell<u64>>) -> Reader {
@@ -144,7 +148,7 @@ pub(super) fn data_reader(files: Rc<dyn Files>, turn: Rc<Cell<u64>>) -> Reader {
         }) {
             return Ok(text.clone());
         }
-        let text = read_text(&*files, &beside(path, from), MAX_DATA)?.1;
+        let text = read_data(&*files, &beside(path, from))?;
         known.push((script, from.range(), path.into(), turn.get(), text.clone()));
         Ok(text)
     })

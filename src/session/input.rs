@@ -2,7 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Session;
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::host::{beside, read_data};
+use super::page::{keeper, recall, stored};
+use super::{Files, Session};
 use crate::diagnostic::{Error, Result, Source, Span, brief};
 use crate::eval::data::{is_digits, refuse_grouped};
 use crate::eval::{Cx, Item, MAX_ITEMS, Resolver, Scope, Value};
@@ -13,6 +17,9 @@ use crate::syntax::ast::{Expr, Wanted};
 #[derive(Clone)]
 pub struct Tokens {
     source: Arc<Source>,
+    /// The file's name from any folder, and the hash of its text.
+    path: Arc<str>,
+    hash: u128,
     read: usize,
 }
 
@@ -27,7 +34,12 @@ fn is_other_number(unsigned: &str) -> bool {
 impl Tokens {
     fn open(path: &str, from: &Span, cx: &Cx) -> Result<Self> {
         let name = if path == "-" { "<stdin>" } else { path };
-        Ok(Self { source: Source::new(name, &cx.oracle.read(path, from)?), read: 0 })
+        Ok(Self::new(name, &beside(path, from).to_string_lossy(), &cx.oracle.read(path, from)?))
+    }
+
+    fn new(name: &str, path: &str, text: &str) -> Self {
+        let hash = xxh3_128(text.as_bytes());
+        Self { source: Source::new(name, text), path: path.into(), hash, read: 0 }
     }
 
     fn next(&mut self, wanted: &Wanted) -> Result<Value> {
@@ -100,8 +112,47 @@ pub enum Input {
     #[default]
     Standard,
     Open(Tokens),
-    /// A limit has stopped the reading, so the place in the file is not known.
+    /// A limit has stopped the reading, or the file has changed, so the place in it is not known.
     Lost(Error),
+}
+
+impl Input {
+    /// The hash of the open file, and how much of it has been read.
+    pub fn place(&self) -> Option<(u128, usize)> {
+        if let Self::Open(tokens) = self { Some((tokens.hash, tokens.read)) } else { None }
+    }
+
+    pub fn stored(&self) -> stored::Input {
+        match self {
+            Self::Standard => stored::Input::Standard,
+            Self::Open(Tokens { path, hash, read, .. }) => stored::Input::Open {
+                name: path.to_string(),
+                hash: format!("{hash:x}"),
+                read: *read,
+            },
+            Self::Lost(why) => stored::Input::Lost(keeper::refusal(why)),
+        }
+    }
+
+    /// Reads on from the same place, if the file is still the same.
+    pub fn resume(stored: stored::Input, files: &dyn Files) -> Self {
+        match stored {
+            stored::Input::Standard => Self::Standard,
+            stored::Input::Lost(why) => Self::Lost(recall::refusal(why)),
+            stored::Input::Open { name, hash, read } => {
+                let file = read_data(files, name.as_ref()).ok();
+                match file.map(|text| Tokens::new(&name, &name, &text)) {
+                    Some(tokens) if format!("{:x}", tokens.hash) == hash => {
+                        Self::Open(Tokens { read, ..tokens })
+                    }
+                    _ => Self::Lost(
+                        Error::new(format!("{name} has changed since `input` began to read it"))
+                            .help("start again with `input from`"),
+                    ),
+                }
+            }
+        }
+    }
 }
 
 impl Session {

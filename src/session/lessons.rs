@@ -6,7 +6,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::commands::Call;
-use super::host::beside;
+use super::host::{beside, read_script};
 use super::{Host, Session};
 use crate::diagnostic::{Error, Result, Source};
 use crate::eval::Value;
@@ -52,8 +52,18 @@ pub fn lesson(call: &mut Call) -> Result<()> {
             .at(&expr.span)
             .help("`lesson` alone lists them, and `lesson \"mine.gdl\"` runs one of your own")
     })?;
-    // A lesson neither sees nor disturbs the user's names. Its last game stays, to be tried out.
     let session = &mut *call.session;
+    // The page cannot wait, so there a lesson with statements after it runs whole, as in a pipe.
+    if session.page.is_last && session.printer.is_viewed() {
+        let (name, text) = match own {
+            Some(path) => {
+                read_script(&*session.files, &path).map_err(|error| error.at(&expr.span))?
+            }
+            None => (format!("<lesson {number}>"), text.into()),
+        };
+        return session.start_lesson(&name, &text, false, call.host);
+    }
+    // A lesson neither sees nor disturbs the user's names. Its last game stays, to be tried out.
     let outer = (
         std::mem::take(&mut session.scope),
         std::mem::take(&mut session.vars),
@@ -128,32 +138,54 @@ fn shown_script(text: &str, is_terminal: bool) -> Notice {
     script
 }
 
+/// What a lesson shows, and then runs when a key is pressed.
+pub struct Step<'s> {
+    pub shown: Notice,
+    /// None, after the last.
+    pub statements: &'s [Statement],
+}
+
 impl Session {
-    /// Runs a script as a demonstration. Statements that print nothing go with the next that does.
+    /// The step after `done` statements. Those that print nothing go with the next that does.
+    pub(super) fn next_step<'s>(
+        &self,
+        source: &Source,
+        all: &'s [Statement],
+        done: usize,
+    ) -> Step<'s> {
+        let (earlier, rest) = all.split_at(done.min(all.len()));
+        let silent = |next: &&Statement| {
+            self.as_clause(next).is_some()
+                || matches!(next.kind, StatementKind::Game(_) | StatementKind::Let(_))
+        };
+        let statements = &rest[..(rest.iter().take_while(silent).count() + 1).min(rest.len())];
+        let after = |last: &Statement| {
+            let end = last.span.range().end;
+            end + usize::from(source.text[end..].starts_with('\n'))
+        };
+        let start = earlier.last().map_or(0, after);
+        let end = statements.last().map_or(source.text.len(), |last| last.span.range().end);
+        let is_terminal = self.printer.format == Format::Text && !self.printer.is_page;
+        let text = without_quizzes(&source.text, start..end, statements);
+        Step { shown: shown_script(&text, is_terminal), statements }
+    }
+
+    /// Runs a script as a demonstration.
     pub(super) fn step(
         &mut self,
         source: &Source,
         statements: &[Statement],
         host: &mut dyn Host,
     ) -> Result<()> {
-        let (mut rest, mut shown): (&[Statement], usize) = (statements, 0);
+        let mut done = 0;
         while !self.finished {
-            let silent = |next: &&Statement| {
-                self.as_clause(next).is_some()
-                    || matches!(next.kind, StatementKind::Game(_) | StatementKind::Let(_))
-            };
-            let (step, later) =
-                rest.split_at((rest.iter().take_while(silent).count() + 1).min(rest.len()));
-            let end: usize = step.last().map_or(source.text.len(), |last| last.span.range().end);
-            let is_terminal = self.printer.format == Format::Text && !self.printer.is_page;
-            let script =
-                shown_script(&without_quizzes(&source.text, shown..end, step), is_terminal);
-            self.printer.say(&script.document(), host.output())?;
-            if step.is_empty() || !host.pause() {
+            let step = self.next_step(source, statements, done);
+            self.printer.say(&step.shown.document(), host.output())?;
+            if step.statements.is_empty() || !host.pause() {
                 break;
             }
-            self.run_block(step, host)?;
-            (rest, shown) = (later, end + usize::from(source.text[end..].starts_with('\n')));
+            self.run_block(step.statements, host)?;
+            done += step.statements.len();
         }
         Ok(())
     }

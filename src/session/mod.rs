@@ -1,7 +1,7 @@
 //! Runs statements, and streams their reports to a host, which owns files and input.
 
 mod arguments;
-mod checkpoint;
+
 mod claims;
 mod commands;
 mod counts;
@@ -16,16 +16,17 @@ mod host;
 mod input;
 mod lessons;
 mod loops;
+mod page;
 mod patterns;
 mod pictures;
 mod play;
 mod positions;
 mod proofs;
 mod quiz;
-mod scene;
+
 mod script;
 mod settings;
-mod shelf;
+
 mod starters;
 mod statements;
 mod tables;
@@ -37,9 +38,9 @@ use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-pub use dialogue::Reply;
 pub use examples::examples;
 pub use host::{Failure, Files, Fill, Host};
+pub use page::Request;
 pub use settings::{parse_seconds, parse_size};
 pub use vocabulary::{Style, Vocabulary};
 
@@ -84,11 +85,9 @@ pub struct Session {
     turn: Rc<Cell<u64>>,
     refuted: bool,
     finished: bool,
-    /// The next three are for the web page.
-    checkpoint: Option<checkpoint::Checkpoint>,
-    waiting: shelf::Shelf<dialogue::Waiting>,
-    /// The definitions under which each table was made.
-    tables: shelf::Shelf<Scope>,
+    /// How many blocks of statements are running, or set aside for another.
+    depth: usize,
+    page: page::Page,
 }
 
 impl Session {
@@ -116,17 +115,9 @@ impl Session {
             turn,
             refuted: false,
             finished: false,
-            checkpoint: None,
-            waiting: Default::default(),
-            tables: Default::default(),
+            depth: 0,
+            page: Default::default(),
         }
-    }
-
-    /// A session for the web page. Its host is never asked for a reply, and all its output is events.
-    pub fn for_page(files: Rc<dyn Files>) -> Self {
-        let mut session = Self::new(files, Interrupt::default());
-        (session.printer.is_page, session.checkpoint) = (true, Some(Default::default()));
-        session
     }
 
     /// Chooses how results are written.
@@ -187,6 +178,7 @@ impl Session {
         self.vars.clear();
         self.conditions = Basis::default();
         self.loading.clear();
+        self.depth = 0;
     }
 
     fn run_text(&mut self, name: &str, text: &str, host: &mut dyn Host) -> Result<()> {
@@ -201,8 +193,6 @@ impl Session {
                 self.run_block(&statements, host)
             };
             self.stepping = stepping;
-            // On the web page, `quit` ends only its script.
-            self.finished &= !(self.printer.is_page && self.checkpoint.is_some());
             result
         })
     }
@@ -222,6 +212,16 @@ impl Session {
             .help("move what they share into a script that loads neither"));
         }
         let (name, text): (String, String) = host::read_script(&*self.files, path)?;
+        self.run_script(identity, &name, &text, host)
+    }
+
+    fn run_script(
+        &mut self,
+        identity: PathBuf,
+        name: &str,
+        text: &str,
+        host: &mut dyn Host,
+    ) -> Result<()> {
         let interactive: bool = std::mem::take(&mut self.interactive);
         self.loading.push(identity);
         // A saved file means the built-in functions and games by their names, whatever hides them here.
@@ -230,7 +230,7 @@ impl Session {
         } else {
             Scope::default()
         };
-        let result: Result<()> = self.run_text(&name, &text, host);
+        let result: Result<()> = self.run_text(name, text, host);
         self.scope.restore(hidden);
         self.loading.pop();
         self.interactive = interactive;

@@ -80,7 +80,7 @@ pub fn period(call: &mut Call) -> Result<()> {
     let of_game = || call.ask_game(|desk| desk.period(call.play, call.want(), call.upto()?));
     let survey = call.along_family(false)?.map_or_else(of_game, Ok)?;
     if call.command.arguments.is_empty() {
-        call.offer_explanations(None, &[call.play]);
+        call.offer_explanations(None, &[call.play])?;
     }
     call.emit(&Periodicity { survey, terms: call.terms(call.want()) })
 }

@@ -1,9 +1,14 @@
 //! The `quiz` command.
 
+use itertools::Itertools;
+
 use super::commands::Call;
 use super::dialogue::{Dialogue, Next, Reply, yes_or_no};
-use super::scene::Scene;
-use super::typed_moves::expression;
+use super::page::keeper::Keeper;
+use super::page::recall::Recall;
+use super::page::scene::{Answer, Scene};
+use super::page::stored::{self, Memory};
+use super::typed_moves::{expression, has_remainder};
 use crate::budget::SECOND;
 use crate::diagnostic::{Error, Result, brief};
 use crate::eval::{Cx, Frame, Node, Op, Question, Resolver, Value};
@@ -13,9 +18,11 @@ use crate::solver::Play;
 
 const TRIES: usize = 2;
 
-struct Quiz {
+pub struct Quiz {
     question: String,
     answer: Value,
+    /// Whether the answer is a list of moves, which may be given in any order.
+    is_unordered: bool,
     reasoning: Notice,
     replies: Vec<String>,
 }
@@ -26,28 +33,8 @@ pub fn quiz(call: &mut Call) -> Result<()> {
     let question = text.as_text().map_err(|error| error.at(&question.span))?.into();
     let node = Resolver::new(&call.session.scope, call.cx).node(expr)?;
     let answer = node.value(&mut Frame::default(), call.cx)?;
-    // The answer stands without its reasoning.
-    let reasoning = match call.cx.apart(|| call.cx.budget.within(SECOND, || reasoning(&node, call)))
-    {
-        Ok((found, _)) => found.flatten(),
-        Err(Error::Bad(_)) => None,
-        Err(halt) => return Err(halt),
-    };
-    let plainly = || {
-        let mut notice = Notice::default();
-        if node.span.text().contains(|c: char| c.is_alphabetic() || "+*/%^".contains(c))
-            && !matches!(answer, Value::Text(_))
-        {
-            notice.prose(format!("That is the value of {}.", brief(expr.span.text())), Ink::Plain);
-        }
-        notice
-    };
-    call.converse(Quiz {
-        question,
-        reasoning: reasoning.unwrap_or_else(plainly),
-        answer,
-        replies: Vec::new(),
-    })
+    let quiz = Quiz::new(question, answer, &node, call)?;
+    call.converse(quiz)
 }
 
 /// What `explain` says of the first position that the expression asks about.
@@ -73,7 +60,64 @@ fn reasoning(node: &Node, call: &Call) -> Result<Option<Notice>> {
     }
 }
 
+/// Whether an expression lists moves, or picks out those things that pass a test about a game.
+fn lists_moves(node: &Node) -> bool {
+    match &node.op {
+        Op::Ask(Question::Moves, ..) => true,
+        Op::Each(_, item, loops) if !item.asks() => {
+            loops.sets.iter().any(lists_moves) || loops.filter.as_ref().is_some_and(Node::asks)
+        }
+        _ => false,
+    }
+}
+
 impl Quiz {
+    fn new(question: String, answer: Value, node: &Node, call: &Call) -> Result<Self> {
+        // The answer stands without its reasoning.
+        let found = call.cx.apart(|| call.cx.budget.within(SECOND, || reasoning(node, call)));
+        let reasoning = match found {
+            Ok((found, _)) => found.flatten(),
+            Err(Error::Bad(_)) => None,
+            Err(halt) => return Err(halt),
+        };
+        let plainly = || {
+            let mut notice = Notice::default();
+            let source = node.span.text();
+            if source.contains(|c: char| c.is_alphabetic() || "+*/%^".contains(c))
+                && !matches!(answer, Value::Text(_))
+            {
+                notice.prose(format!("That is the value of {}.", brief(source)), Ink::Plain);
+            }
+            notice
+        };
+        let reasoning = reasoning.unwrap_or_else(plainly);
+        Ok(Self {
+            question,
+            answer,
+            is_unordered: lists_moves(node),
+            reasoning,
+            replies: Vec::new(),
+        })
+    }
+
+    pub fn resume(memory: stored::Quiz, recall: &Recall, call: &Call) -> Result<Self> {
+        let [_, expr] = call.exactly()?;
+        let node = Resolver::new(&call.session.scope, call.cx).node(expr)?;
+        let quiz = Self::new(memory.question, recall.value(memory.answer)?, &node, call)?;
+        Ok(Self { replies: memory.replies, ..quiz })
+    }
+
+    /// A value in a form that is the same for all right answers.
+    fn plain(&self, value: &Value, cx: &Cx) -> Value {
+        let sorted = |value: &Value| match value.items(cx) {
+            Ok(items) if matches!(value, Value::List(_) | Value::Set(_) | Value::MixedSet(_)) => {
+                Value::list(items.iter().cloned().sorted())
+            }
+            _ => value.clone(),
+        };
+        if self.is_unordered { sorted(value) } else { value.clone() }
+    }
+
     /// Whether a reply is the answer; `None` if it is no answer of that kind at all.
     fn is_right(&self, reply: &str, cx: &Cx) -> Option<bool> {
         let read = |text: String| expression(&text, &[], &[], cx);
@@ -90,12 +134,18 @@ impl Quiz {
             {
                 return Some(true);
             }
-            Value::Set(_) => [read(reply.into()), read(format!("{{{items}}}"))],
-            Value::List(_) => [read(reply.into()), read(format!("[{items}]"))],
-            Value::Tuple(_) => [read(reply.into()), read(format!("({items})"))],
-            _ => [read(reply.into()), None],
+            Value::Set(_) => vec![reply.into(), format!("{{{items}}}")],
+            Value::List(_) => vec![reply.into(), format!("[{reply}]"), format!("[{items}]")],
+            Value::Tuple(_) => vec![reply.into(), format!("({items})")],
+            _ => vec![reply.into()],
         };
-        typed.into_iter().flatten().map(|value| value == self.answer).max()
+        let answer = self.plain(&self.answer, cx);
+        let is_right = typed
+            .into_iter()
+            .filter_map(read)
+            .map(|value| self.plain(&value, cx) == answer)
+            .max()?;
+        Some(is_right && !has_remainder(reply, cx))
     }
 
     fn shown_answer(&self) -> String {
@@ -154,9 +204,19 @@ impl Dialogue for Quiz {
         Ok(Next::Ask("Your answer: ".into()))
     }
 
-    fn scene(&mut self, _: bool, _: &Call) -> Result<Scene> {
-        let choices = [["Yes", "yes"], ["No", "no"], ["Show the answer", ""]];
+    fn scene(&mut self, is_asking: bool, _: &Call) -> Result<Scene> {
+        let choices = [("Yes", "yes"), ("No", "no"), ("Show the answer", "")];
         let first = if matches!(self.answer, Value::Truth(_)) { 0 } else { 2 };
-        Ok(Scene { choices: choices[first..].into(), ..Scene::default() })
+        let choices =
+            choices[first..].iter().map(|&(label, line)| (label, Answer::Line(line.into())));
+        Ok(Scene { choices: choices.filter(|_| is_asking).collect(), ..Scene::default() })
+    }
+
+    fn memory(&self, keeper: &mut Keeper) -> Memory {
+        Memory::Quiz(stored::Quiz {
+            question: self.question.clone(),
+            answer: keeper.value(&self.answer),
+            replies: self.replies.clone(),
+        })
     }
 }

@@ -16,7 +16,7 @@ pub fn parse_size(text: &str) -> std::result::Result<usize, String> {
     let bytes = parse_size::Config::new().with_binary().parse_size(text.trim()).ok();
     bytes
         .filter(|&bytes| bytes >= 1 << 20)
-        .map(|bytes| bytes.min(usize::MAX as u64 / 4) as usize)
+        .map(|bytes| bytes.min(isize::MAX as u64) as usize)
         .ok_or_else(|| "expected a size of at least 1M, such as 500M or 2G".into())
 }
 
@@ -74,12 +74,20 @@ impl Session {
         Ok(())
     }
 
-    /// The statements that bring back the settings that bear on results.
-    pub(super) fn settings_script(&self) -> String {
+    /// The settings that bear on results, each with its value.
+    pub(super) fn lasting_settings(&self) -> Vec<(String, String)> {
         let settings = SETTINGS.into_iter().zip(self.settings());
         let kept = settings
             .filter(|(name, _)| ["format", "effort", "time", "memory", "engine"].contains(name));
-        kept.map(|(name, value)| format!("set {name} {value}\n")).collect()
+        kept.map(|(name, value)| (name.into(), value)).collect()
+    }
+
+    /// Only those that differ are set, as setting the engine drops every cache.
+    pub(super) fn restore_settings(&mut self, settings: &[(String, String)]) {
+        let present = self.lasting_settings();
+        for (name, value) in settings.iter().filter(|setting| !present.contains(setting)) {
+            _ = self.change(name, value);
+        }
     }
 
     /// In the order of [`SETTINGS`].

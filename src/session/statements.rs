@@ -3,7 +3,6 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::checkpoint::Checkpoint;
 use super::commands::{self, Call};
 use super::script::{SAVED, migrated};
 use super::{Host, Session};
@@ -23,23 +22,21 @@ impl Session {
         statements: &[Statement],
         host: &mut dyn Host,
     ) -> Result<()> {
-        // A block within this one, such as a loop or a lesson, has names that must not be kept.
-        let mut checkpoint = self.checkpoint.take();
-        let result = self.run_each(statements, &mut checkpoint, host);
-        let kept = checkpoint.iter_mut().try_for_each(|last| self.keep(last, None, host));
-        self.checkpoint = checkpoint;
-        result.and(kept)
+        self.depth += 1;
+        let result = self.run_each(statements, host);
+        self.depth -= 1;
+        result
     }
 
-    fn run_each(
-        &mut self,
-        statements: &[Statement],
-        checkpoint: &mut Option<Checkpoint>,
-        host: &mut dyn Host,
-    ) -> Result<()> {
+    fn run_each(&mut self, statements: &[Statement], host: &mut dyn Host) -> Result<()> {
+        // A block within another, such as a loop or a lesson, has names that the page must not keep.
+        let is_outermost = self.printer.is_page && self.depth == 1;
         let mut rest: &[Statement] = statements;
         while let (Some(first), false) = (rest.first(), self.finished) {
-            checkpoint.iter_mut().try_for_each(|last| self.keep(last, Some(first), host))?;
+            self.page.is_last = is_outermost && rest.len() == 1;
+            if is_outermost {
+                self.send_state(Some(first), host)?;
+            }
             let clauses: Vec<Clause> =
                 rest.iter().map_while(|next| self.as_clause(next)).cloned().collect();
             if let [next, ..] = &rest[1..]
@@ -59,23 +56,7 @@ impl Session {
             }
             let result: Result<()> = self.go_on().and_then(|()| match clauses.is_empty() {
                 true => self.run_statement(first, host, &cx),
-                false => {
-                    let (name, parameters, coordinates, forms, doc) = Default::default();
-                    self.define(
-                        ast::Game {
-                            name,
-                            parameters,
-                            coordinates,
-                            forms,
-                            clauses,
-                            doc,
-                            span: span.clone(),
-                        }
-                        .into(),
-                        host,
-                        &cx,
-                    )
-                }
+                false => self.define(ast::Game::unnamed(clauses, span.clone()).into(), host, &cx),
             });
             let result = despite_limits(result, &cx)
                 .and_then(|done| done.map_or_else(|| self.report_limit(first, host, &cx), Ok));

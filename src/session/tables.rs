@@ -208,7 +208,7 @@ impl Call<'_> {
         tabled: (Asked, Option<Subjects>),
         fill: impl FnOnce(&Self, &Asked) -> Result<Lane>,
     ) -> Result<()> {
-        self.offer_explanations(Some(&tabled.0), &[self.play]);
+        self.offer_explanations(Some(&tabled.0), &[self.play])?;
         self.emit(&self.table(tabled, fill)?)
     }
 }
@@ -243,7 +243,7 @@ pub fn diff(call: &mut Call) -> Result<()> {
         call.column(&asked, Play::Normal, Want::Value)?,
         call.column(&asked, Play::Misere, Want::Value)?,
     ];
-    call.offer_explanations(Some(&asked), &[Play::Normal, Play::Misere]);
+    call.offer_explanations(Some(&asked), &[Play::Normal, Play::Misere])?;
     let differences = Differences::new(asked.subjects(), columns, call.cx.budget);
     if call.cx.budget.is_overdue() {
         despite_limits(call.cx.budget.poll(), call.cx)?;

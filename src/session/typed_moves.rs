@@ -11,7 +11,7 @@ use crate::eval::{Cx, Frame, Position, Resolver, Scope, Value};
 use crate::number::Int;
 use crate::query::{Move, Sum};
 use crate::solver::Component;
-use crate::syntax::ast::{Form, StatementKind};
+use crate::syntax::ast::{Arith, Expr, ExprKind, Form, Operator, StatementKind};
 use crate::syntax::parse;
 use crate::syntax::token::tokens;
 
@@ -25,7 +25,9 @@ pub fn how_to_move(now: &Sum) -> &'static str {
         }
         [Form::Graph] => "Type the vertices that go, or the two ends of an edge.",
         _ if now.games[0].name.def.is_shaped() => "Type the new position.",
-        _ => "Type the new position, a change such as `-2`, `*3` or `5 -> 3`, or `take 2 from 5`.",
+        _ => {
+            "Type the new position, a change such as `-2`, `*3` or `5 -> 3`, `take 2 from 5`, or `take 2 from heap 1`."
+        }
     }
 }
 
@@ -97,16 +99,38 @@ fn on_shapes<'m>(line: &str, now: &Sum, moves: &'m [Move]) -> Vec<&'m Move> {
     found.into_iter().unique_by(|one| now.after(one.part, &one.to).sorted()).collect()
 }
 
+fn typed(text: &str) -> Option<Expr> {
+    let statements = parse(&Source::new("<reply>", &format!("let reply = {text}"))).ok()?;
+    match statements.into_iter().exactly_one().ok()?.kind {
+        StatementKind::Let(binding) => Some(binding.body.clone()),
+        _ => None,
+    }
+}
+
+/// Whether a division in what a person has typed leaves a remainder. The language rounds `7/2` down
+/// to 3, but a person means three and a half.
+pub fn has_remainder(text: &str, cx: &Cx) -> bool {
+    let mut found = false;
+    let mut look = |expr: &mut Expr| {
+        if let ExprKind::Binary(Operator::Arith(Arith::Div), top, bottom) = &expr.kind {
+            let remainder = format!("({top}) % ({bottom})");
+            found |= expression(&remainder, &[], &[], cx).is_some_and(|rest| rest != 0.into());
+        }
+    };
+    let listed = text.split([',', ';', ' ']).map(|item| item.trim_matches(['[', ']', '{', '}']));
+    listed
+        .chain([&*format!("[{text}]")])
+        .filter_map(typed)
+        .for_each(|mut expr| expr.rewrite(&mut look));
+    found
+}
+
 /// The value of what a person has typed, where these names have these values. It may not ask a game.
 pub fn expression(text: &str, names: &[Arc<str>], values: &[Int], cx: &Cx) -> Option<Value> {
-    let statements = parse(&Source::new("<reply>", &format!("let reply = {text}"))).ok()?;
-    let [StatementKind::Let(binding)] = statements.iter().map(|one| &one.kind).collect_vec()[..]
-    else {
-        return None;
-    };
+    let expr = typed(text)?;
     let scope = Scope::default();
     let evaluate = || {
-        let node = Resolver::for_rule(names.into(), &scope, cx).node(&binding.body)?;
+        let node = Resolver::for_rule(names.into(), &scope, cx).node(&expr)?;
         (!node.asks()).then(|| node.value(&mut Frame::new(values.iter().cloned()), cx)).transpose()
     };
     cx.budget.within(SECOND / 100, evaluate).ok()??
@@ -142,8 +166,30 @@ fn as_in_rules<'m>(line: &str, now: &Sum, moves: &'m [Move], cx: &Cx) -> Vec<&'m
     found.unique_by(|one| now.after(one.part, &one.to).sorted()).collect()
 }
 
+/// The number after `heap`, `pile`, `row` or `part`, which counts the parts from 1 as the moves are
+/// printed, and the line without those words.
+fn named_part(line: &str) -> Option<(usize, String)> {
+    let words = line.split([' ', ':', '#']).filter(|word| !word.is_empty()).collect_vec();
+    let at = words.iter().position(|word| ["heap", "pile", "row", "part"].contains(word))?;
+    let number = words.get(at + 1)?.trim_end_matches(',').parse().ok()?;
+    let before = words[..at].iter().filter(|word| !["from", "in", "on"].contains(word));
+    Some((number, before.chain(&words[at + 2..]).join(" ")))
+}
+
 /// The moves that a line may name.
 pub fn understand<'m>(line: &str, now: &Sum, moves: &'m [Move], cx: &Cx) -> Vec<&'m Move> {
+    let Some((number, rest)) =
+        named_part(line).filter(|&(number, _)| now.parts.len() > 1 || number == 1)
+    else {
+        return in_any_part(line, now, moves, cx);
+    };
+    // The moves come part by part.
+    let first = moves.partition_point(|one| one.part + 1 < number);
+    let end = moves.partition_point(|one| one.part < number);
+    in_any_part(&rest, now, &moves[first..end], cx)
+}
+
+fn in_any_part<'m>(line: &str, now: &Sum, moves: &'m [Move], cx: &Cx) -> Vec<&'m Move> {
     if now.parts.iter().any(|(_, position)| position.shaped().is_some()) {
         return on_shapes(line, now, moves);
     }

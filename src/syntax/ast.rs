@@ -167,6 +167,21 @@ pub struct Game {
     pub span: Span,
 }
 
+impl Game {
+    /// The game that clauses make when they stand alone.
+    pub fn unnamed(clauses: Vec<Clause>, span: Span) -> Self {
+        Self {
+            name: None,
+            parameters: Vec::new(),
+            coordinates: Vec::new(),
+            forms: Vec::new(),
+            clauses,
+            doc: Vec::new(),
+            span,
+        }
+    }
+}
+
 /// `let name = body`, or with parameters a function.
 #[derive(Clone, Debug)]
 pub struct Binding {

@@ -32,13 +32,6 @@ pub fn send(event: &Json) {
 pub struct Page {
     /// The event that is being written.
     line: Vec<u8>,
-    is_silent: bool,
-}
-
-impl Page {
-    pub fn silent() -> Self {
-        Self { is_silent: true, ..Self::default() }
-    }
 }
 
 impl Write for Page {
@@ -48,7 +41,7 @@ impl Write for Page {
 
     fn flush(&mut self) -> io::Result<()> {
         let line = std::mem::take(&mut self.line);
-        if !line.is_empty() && !self.is_silent {
+        if !line.is_empty() {
             on_event(&String::from_utf8_lossy(&line));
         }
         Ok(())
@@ -63,13 +56,9 @@ impl Host for Page {
     fn note(&mut self, text: &str) {
         _ = crate::report::post(&json!({"event": "note", "text": text}), self);
     }
-
-    /// The script goes on, and the page holds back what follows until the user is ready.
-    fn pause(&mut self) -> bool {
-        crate::report::post(&json!({"event": "pause"}), self).is_ok()
-    }
 }
 
+/// What a script writes here goes to its result. The page never stores it over a file of the user's.
 #[derive(Default)]
 pub struct Folder(RefCell<BTreeMap<PathBuf, String>>);
 
@@ -100,15 +89,12 @@ impl Files for Folder {
         let others = || files.iter().filter(|(name, _)| **name != path).map(|(_, text)| text.len());
         let room = if others().count() > FILES { 0 } else { BYTES.saturating_sub(others().sum()) };
         let mut draft = Capped(Vec::new(), room);
-        let mut old = files.get(&path).map(String::as_bytes);
-        fill(&mut draft, old.as_mut().map(|old| old as &mut dyn io::Read)).map_err(|error| {
-            match error.kind() {
-                ErrorKind::WriteZero => io::Error::other(format!(
-                    "the page holds at most {FILES} files and {} MB",
-                    BYTES >> 20
-                )),
-                _ => error,
-            }
+        fill(&mut draft, None).map_err(|error| match error.kind() {
+            ErrorKind::WriteZero => io::Error::other(format!(
+                "the page holds at most {FILES} files and {} MB",
+                BYTES >> 20
+            )),
+            _ => error,
         })?;
         drop(files);
         let text = draft.text();

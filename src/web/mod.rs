@@ -12,11 +12,9 @@ use cap::Cap;
 use serde_json::json;
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
-use crate::session::{Failure, Files, Reply, Session};
+use crate::session::{Files, Request, Session};
 use browser::{Folder, Page, send};
 
-/// The name by which errors call the script in the editor.
-const SCRIPT: &str = "<script>";
 /// The time between two reports of progress.
 const REFRESH: Duration = Duration::from_millis(100);
 
@@ -49,10 +47,6 @@ fn session(folder: Rc<Folder>) -> Session {
     session
 }
 
-fn report(result: Result<(), Failure>) {
-    result.err().and_then(|failure| failure.describe()).iter().for_each(send);
-}
-
 #[wasm_bindgen]
 impl Engine {
     /// A panic leaves its message as an event, and then traps.
@@ -70,38 +64,14 @@ impl Engine {
         self.folder.put(self.folder.identity(Path::new(name)), text);
     }
 
-    /// Runs a script in a new session. A lesson pauses before each result.
-    pub fn run_script(&mut self, text: &str, is_lesson: bool) {
-        self.session = session(self.folder.clone());
-        self.session.stepping = is_lesson;
-        self.put_file(SCRIPT, Some(text.into()));
-        report(self.session.run_file(Path::new(SCRIPT), &mut Page::default()));
-        self.session.stepping = false;
-    }
-
-    /// Runs what was typed at the prompt.
-    pub fn run_line(&mut self, text: &str) {
-        self.session.interactive = true;
-        report(self.session.run("<prompt>", text, &mut Page::default()));
-    }
-
-    /// Brings back the definitions of an earlier session.
-    pub fn restore(&mut self, script: &str) {
-        report(self.session.restore(script, &mut Page::silent()));
-    }
-
-    /// Answers a click on a value of a table.
-    pub fn explain(&mut self, table: u32, question: &str) {
-        report(self.session.explain_cell(table, question, &mut Page::default()));
-    }
-
-    /// Replies to `play` or `quiz` with a line.
-    pub fn reply(&mut self, dialogue: u32, line: &str) {
-        report(self.session.reply(dialogue, Reply::Line(line), &mut Page::default()));
-    }
-
-    /// Replies to `play` with one of the moves that it has offered.
-    pub fn pick(&mut self, dialogue: u32, index: usize) {
-        report(self.session.reply(dialogue, Reply::Pick(index), &mut Page::default()));
+    /// Does the job that `request` describes in JSON.
+    pub fn work(&mut self, request: &str) {
+        let request =
+            serde_json::from_str::<Request>(request).expect("the page sends only its own jobs");
+        if request.starts_afresh() {
+            self.session = session(self.folder.clone());
+        }
+        let failure = self.session.work(request, &mut Page::default()).err();
+        failure.and_then(|failure| failure.describe()).iter().for_each(send);
     }
 }

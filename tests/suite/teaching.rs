@@ -74,6 +74,62 @@ fn moves_can_be_typed_in_several_ways() {
 }
 
 #[test]
+fn a_heap_is_named_by_its_place_or_by_its_size() {
+    for (line, after) in [
+        ("take 1 from heap 3", "[3, 4, 4]"),
+        ("pile 2: take 3", "[3, 1, 5]"),
+        ("heap 3: 5 → 1", "[3, 4, 1]"),
+        ("take 1 from 3", "[2, 4, 5]"),
+    ] {
+        let game = run(&["--format", "json", "-e", "use nim; play [3, 4, 5] first"], line).ok();
+        assert_eq!(game.results()[0]["positions"][1], after, "{line}");
+    }
+}
+
+#[test]
+fn a_quiz_takes_moves_in_any_order_and_no_fraction_for_a_whole_number() {
+    for (answer, reply, is_right) in [
+        ("3", "7/2", false),
+        ("3", "6/2", true),
+        ("[3, 4]", "7/2 4", false),
+        ("moves(5)", "4, 3", true),
+        ("moves(5)", "{4, 3}", true),
+        ("moves(5)", "4", false),
+        ("[k for k in 1..9 if loses(k)]", "9 3 6", true),
+        ("[sg(k) for k in 0..2]", "2 1 0", false),
+    ] {
+        let script = format!("take 1, 2; quiz \"Well?\", {answer}");
+        let quiz = run(&["--format", "json", "-e", &script], reply).ok();
+        assert_eq!(quiz.results()[0]["right"], is_right, "{answer}: {reply}");
+    }
+}
+
+#[test]
+fn a_drawn_game_plays_itself_until_a_position_comes_round() {
+    let played = results("n == 5: 6; n == 6: 5; play 5 auto");
+    matches(&played, json!([{"winner": null, "positions": ["5", "6", "5"]}]));
+}
+
+#[test]
+fn a_remoteness_is_explained_by_those_of_the_options() {
+    for (question, reason) in [
+        (
+            "take 1..3; explain remoteness 9",
+            "as soon as possible, by 8. So 9 has remoteness 1 + 4 = 5.",
+        ),
+        (
+            "take 1, 3, 4; explain remoteness 7",
+            "as long as possible, by 6. So 7 has remoteness 1 + 3 = 4.",
+        ),
+        ("take 1..3; misere explain remoteness 5", "Every move loses"),
+        ("n == 5: 6; n == 6: 5; explain remoteness 5", "for ever, by 6"),
+    ] {
+        let told = text(question).replace('\n', " ");
+        assert!(told.contains(reason), "{told}");
+    }
+}
+
+#[test]
 fn pictures_parse_whatever_the_game_is_called() {
     let folder = tempfile::tempdir().unwrap();
     let script = r#"game стебель'(label) { take 1..n/2 }; use стебель'("<b>&amp; \" \\N ]]>")

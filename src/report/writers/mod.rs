@@ -13,7 +13,7 @@ use std::io::{self, Write};
 
 #[cfg(feature = "web")]
 pub use page::Capped;
-pub use page::{CELLS, Offer};
+pub use page::{CELLS, Offer, pause};
 
 use super::terminal::Page;
 use super::{Document, Json, Report, basis_in_words};

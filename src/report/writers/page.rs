@@ -19,10 +19,12 @@ const SIDE: usize = 70;
 
 /// What a click on a cell of the next result asks.
 pub struct Offer {
-    /// The number under which the session keeps the definitions of that moment.
-    pub id: u32,
+    /// What the page hands back with the question: the games as they are at this moment.
+    pub kept: Json,
     /// The command for each row of values. The last serves all further rows.
-    pub commands: Vec<&'static str>,
+    pub commands: Vec<String>,
+    /// What follows the position.
+    pub ending: String,
     /// The position of each column, where the headings do not name it.
     pub positions: Vec<String>,
 }
@@ -87,9 +89,10 @@ impl View<'_> {
     /// A value of a table, with the question that a click on it asks.
     fn value(&self, value: &Cell, row: usize, index: usize, heading: &str) -> Json {
         let mut value = cell(value);
-        if let Some(Offer { commands, positions, .. }) = self.offer {
+        if let Some(Offer { commands, ending, positions, .. }) = self.offer {
             let position = positions.get(index).map_or(heading, String::as_str);
-            value["ask"] = format!("{} {position}", commands[row.min(commands.len() - 1)]).into();
+            value["ask"] =
+                format!("{} {position}{ending}", commands[row.min(commands.len() - 1)]).into();
         }
         value
     }
@@ -217,6 +220,11 @@ pub fn talk(document: &Document) -> Json {
     view("talk", document, None)
 }
 
+/// What is to be read before the next step of a lesson.
+pub fn pause(document: &Document) -> Json {
+    view("pause", document, None)
+}
+
 /// `sheet` is asked for the result as CSV if it shows a table.
 pub fn result(
     report: &Report,
@@ -233,7 +241,7 @@ pub fn result(
     result["source"] = brief(report.source).into();
     result["label"] = report.label().map(brief).into();
     result["status"] = report.content.shows_basis().then(status).into();
-    result["table"] = offer.map(|offer| offer.id).into();
+    result["table"] = offer.map(|offer| offer.kept.clone()).into();
     result["csv"] = has_sheet.then(sheet).flatten().into();
     result
 }

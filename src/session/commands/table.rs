@@ -34,7 +34,7 @@ pub static COMMANDS: &[Spec] = &[
     spec("count losing 3 heaps in 1..99", "losing tuples", &["misere"], counts::count),
     spec("moves 7", "the options", &["misere", "left", "right", "to", "overwrite"], positions::moves),
     spec("solve [3, 4, 5]", "the winning moves", &["misere", "left", "right", "to", "overwrite"], positions::solve),
-    spec("explain 7", "the reasoning", &["misere", "left", "right", "depth", "to", "overwrite"], explaining::explain),
+    spec("explain 7", "the reasoning", &["misere", "remoteness",  "left", "right", "depth", "to", "overwrite"], explaining::explain),
     spec("strategy 7", "the tree of a win", &["misere", "left", "right", "depth", "caption", "to", "overwrite"], pictures::strategy),
     spec("table n^2, sg(n) for n in 0..9", "columns of your own", &["to", "overwrite"], tables::columns),
     spec("quiz \"sg 7?\", sg(7)", "ask a question", &[], quiz::quiz),

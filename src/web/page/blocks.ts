@@ -63,16 +63,15 @@ function grid({ corner, columns, rows }: Grid, onAsk?: OnAsk): HTMLElement {
 }
 
 /** As an image, a picture can run nothing, whatever text is in it. */
-function picture(title: string, svg: string): HTMLElement {
+export function picture(title: string, svg: string, tools: Child[]): HTMLElement {
   const src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
-  const figure = element(
-    "figure",
-    "",
-    Object.assign(element("img", ""), { src, alt: title.trim() || "A picture" }),
-  );
+  const image = Object.assign(element("img", ""), { src, alt: title.trim() || "A picture" });
+  // With its shape known before it has loaded, the page can scroll to it.
+  const [, width, height] = /viewBox="\S+ \S+ (\S+) (\S+)"/.exec(svg) ?? [];
+  if (height) image.style.aspectRatio = `${width} / ${height}`;
+  const figure = element("figure", "", image);
   const zoom = button("quiet", () => figure.classList.toggle("full"), "Zoom");
-  const save = button("quiet", () => download("figure.svg", svg), "Download SVG");
-  return element("div", "", figure, element("div", "tools", zoom, save));
+  return element("div", "", figure, element("div", "tools", zoom, ...tools));
 }
 
 export function block(one: Block, onAsk?: OnAsk): HTMLElement {
@@ -114,6 +113,8 @@ export function block(one: Block, onAsk?: OnAsk): HTMLElement {
       return table("rows bars", [one.heading, "positions", ""], rows);
     }
     case "picture":
-      return picture(one.title, one.svg);
+      return picture(one.title, one.svg, [
+        button("quiet", () => download("figure.svg", one.svg), "Download SVG"),
+      ]);
   }
 }

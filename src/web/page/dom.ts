@@ -32,6 +32,27 @@ export function download(name: string, content: string): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+export function copyButton(text: string): HTMLButtonElement {
+  const made = button("quiet", () => {}, "Copy");
+  made.onclick = async () => {
+    made.textContent = (await copy(text)) ? "Copied" : "This browser does not allow copying";
+    setTimeout(() => made.replaceChildren("Copy"), 2000);
+  };
+  return made;
+}
+
+/** Resolves with whether the text is on the clipboard. Only a secure address has one. */
+export async function copy(text: string): Promise<boolean> {
+  const written = navigator.clipboard?.writeText(text).then(() => true);
+  return (await written?.catch(() => false)) ?? false;
+}
+
+/** Scrolls as little as it takes to show all from `first` to `last`, or as much of it as fits. */
+export function reveal(first: Element, last: Element): void {
+  last.scrollIntoView({ block: "nearest" });
+  first.scrollIntoView({ block: "nearest" });
+}
+
 /** Makes the buttons within `group` one stop for Tab, with the arrow keys to move among them. */
 export function rove(group: HTMLElement): void {
   const all = (): HTMLButtonElement[] => [...group.querySelectorAll<HTMLButtonElement>("button:enabled")];

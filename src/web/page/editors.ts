@@ -76,6 +76,7 @@ export class ScriptEditor {
 }
 
 export class Prompt {
+  lines: string[] = [];
   private view: EditorView;
   /** How far back in the history the text is from, and what was being typed before that. */
   private back = 0;
@@ -84,7 +85,6 @@ export class Prompt {
   constructor(
     parent: HTMLElement,
     language: Extension,
-    public lines: string[],
     private onLine: (line: string) => void,
   ) {
     const keys = [
@@ -119,6 +119,10 @@ export class Prompt {
     if (!/\n\s*\n\s*$/.test(text) && is_unfinished(text)) return insertNewlineKeepIndent(view);
     this.submit();
     return true;
+  }
+
+  get hasFocus(): boolean {
+    return this.view.hasFocus;
   }
 
   submit(): void {

@@ -5,7 +5,7 @@ import type { Extension } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 import * as library from "../built/grundy.js";
 import { type Child, element } from "./dom";
-import type { Definitions } from "./protocol";
+import type { State } from "./protocol";
 
 /** A longer line is left without colour. */
 const LONGEST = 5000;
@@ -37,10 +37,10 @@ function decorations(view: EditorView): DecorationSet {
   return Decoration.set(marks);
 }
 
-export function language(definitions: () => Definitions): Extension {
-  const complete = ({ state, pos, explicit }: CompletionContext): CompletionResult | null => {
-    const before = state.sliceDoc(Math.max(state.doc.lineAt(pos).from, pos - LONGEST), pos);
-    const { names, games } = definitions();
+export function language(state: () => State | undefined): Extension {
+  const complete = ({ state: editor, pos, explicit }: CompletionContext): CompletionResult | null => {
+    const before = editor.sliceDoc(Math.max(editor.doc.lineAt(pos).from, pos - LONGEST), pos);
+    const { names = [], games = [] } = state() ?? {};
     const found: { start: string; words: { word: string; about: string | null }[] } = JSON.parse(
       library.complete(before, names, games),
     );

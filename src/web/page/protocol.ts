@@ -1,4 +1,5 @@
-// What passes between the page and the worker. The events are the library's own JSON.
+// What passes between the page and the worker. The events are the library's own JSON. Results
+// are stored as these events, so a change here must go on reading the old ones.
 
 export type Ink = "plain" | "strong" | "faint" | "lost" | "marked" | "doubt";
 
@@ -30,6 +31,15 @@ export type Block =
   | { type: "bars"; heading: string; bars: { value: Cell; count: string; share: number }[] }
   | { type: "picture"; title: string; svg: string };
 
+/** What the library wants back later, with the records that it needs for it. The text is its own affair. */
+export type Kept = { needs: string[]; text: string };
+
+/** One definition. */
+export type Definition = Kept & { event: "record"; id: string };
+
+/** The definitions, the settings and the place in `input`. */
+export type State = Kept & { event: "state"; names: string[]; games: string[]; hasGame: boolean };
+
 export type Result = {
   event: "result";
   command: string;
@@ -38,7 +48,7 @@ export type Result = {
   blocks: Block[];
   isCut: boolean;
   status: { word: string; text: string } | null;
-  table: number | null;
+  table: Kept | null;
   csv: string | null;
 };
 
@@ -49,21 +59,52 @@ export type Problem = {
   place: { name: string; line: number; from: number; to: number; excerpt: [string, string, string] } | null;
 };
 
-export type Part = { text: string; counters: number | null; rows: string[][] | null };
+export type Point = [x: number, y: number];
+
+/** The places of a figure are its counters or cells row by row, or its vertices and then its edges. */
+export type Figure =
+  | { kind: "text"; text: string }
+  | { kind: "cells"; rows: string[][] }
+  | { kind: "counters"; rows: { name: string | null; count: number; places: number }[] }
+  | {
+      kind: "graph";
+      size: Point;
+      hasLayers: boolean;
+      vertices: { name: string; at: Point }[];
+      edges: { name: string; layer: number; ends: [Point, Point]; lane: number }[];
+    };
 
 /** One way to click a move: the places to click, and those that it changes. */
 export type Way = { clicks: number[]; changes: number[] };
 
-export type Scene = {
-  question: string;
-  choices: [label: string, reply: string][];
-  parts: Part[];
-  moves: { text: string; part: number; ways: Way[] }[];
+export type Move = { key: string; text: string; figure: number; ways: Way[] };
+
+export type Stage = {
+  figures: Figure[];
+  moves: Move[];
   hasMoreMoves: boolean;
-  hinted: number | null;
+  hinted: string | null;
+  rules: string[];
+  howToMove: string;
 };
 
-export type Definitions = { event: "definitions"; script: string; names: string[]; games: string[] };
+export type Reply = { line: string } | { pick: string } | "resume" | "restart";
+
+/** One turn of a game or a quiz. */
+export type Turn = {
+  event: "dialogue";
+  command: string;
+  source: string;
+  log: Output[];
+  isAsking: boolean;
+  scene: { question: string; choices: [label: string, reply: Reply][]; game: Stage | null };
+  next: Kept | null;
+};
+
+/** What is to be read before the next step of a lesson. The page marks one that was let through early. */
+export type Pause = { event: "pause"; blocks: Block[]; next: Kept | null; isReleased?: boolean };
+
+export type Written = { event: "file"; name: string; text: string };
 
 export type Progress = { event: "progress"; task: string; done: number; total: number };
 
@@ -71,35 +112,52 @@ export type Progress = { event: "progress"; task: string; done: number; total: n
 export type Output =
   | Result
   | Problem
+  | Turn
+  | Pause
+  | Written
   | { event: "talk"; blocks: Block[]; isCut: boolean }
   | { event: "text"; extension: string; text: string }
-  | { event: "note"; text: string }
-  | { event: "pause" }
-  | { event: "dialogue"; id: number; command: string; source: string }
-  | { event: "turn"; isAsking: boolean; scene: Scene };
+  | { event: "note"; text: string };
 
 export type Event =
   | Output
-  | Definitions
+  | Definition
+  | State
   | Progress
-  | { event: "file"; name: string; text: string }
+  /** The job has not begun, and is to be sent again with its records. */
+  | { event: "missing" }
   | { event: "panic"; message: string }
   | { event: "crash"; cause: "stack" | "memory" | "fault"; message: string }
   | { event: "done" };
 
 /** What the worker answers with events, and then with `done` or `crash`. */
 export type Job =
-  | { job: "script"; text: string; isLesson: boolean }
-  | { job: "line"; text: string }
-  | { job: "restore"; script: string }
-  | { job: "explain"; table: number; question: string }
-  | { job: "reply"; dialogue: number; line: string }
-  | { job: "pick"; dialogue: number; index: number };
+  | { kind: "script"; text: string; isLesson: boolean }
+  | { kind: "line"; text: string }
+  | { kind: "explain"; kept: Kept; question: string }
+  | { kind: "reply"; kept: Kept; reply: Reply }
+  | { kind: "step"; kept: Kept };
 
 export type Request =
-  | Job
-  | { job: "start"; module: WebAssembly.Module }
-  | { job: "file"; name: string; text: string | undefined };
+  | { request: "start"; module: WebAssembly.Module }
+  | { request: "file"; name: string; text: string | undefined }
+  | { request: "work"; json: string };
+
+/** `records` has the id and the text of each, after those that it needs. */
+export function work({ kind, ...job }: Job, state?: State, records: [string, string][] = []): Request {
+  const fields = "kept" in job ? { ...job, kept: job.kept.text } : job;
+  // A lone half of a surrogate pair would be written as an escape that the library cannot read.
+  const json = JSON.stringify({ job: { [kind]: fields }, state: state?.text ?? null, records }, (_, value) =>
+    typeof value === "string" ? value.toWellFormed() : value,
+  );
+  return { request: "work", json };
+}
+
+/** All that an output will hand back to the library. */
+export function keptIn(output: Output): Kept[] {
+  const kept = output.event === "result" ? output.table : "next" in output && output.next;
+  return kept ? [kept] : [];
+}
 
 export function problem(message: string, help: string | null = null): Problem {
   return { event: "error", message, help, place: null };

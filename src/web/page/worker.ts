@@ -1,18 +1,19 @@
 // Runs the library away from the page, so that no script can freeze it.
 
 import { Engine, initSync } from "../built/grundy.js";
-import type { Event, Job, Request } from "./protocol";
+import type { Event, Request, Written } from "./protocol";
 
 /** What one job may add to the page. Of any more, only the last few results are shown. */
 const MOST_EVENTS = 500;
 const MOST_CHARACTERS = 30_000_000;
 const LAST = 10;
 
-const ESSENTIAL: Event["event"][] = ["error", "definitions", "progress", "file"];
+const ESSENTIAL: Event["event"][] = ["error", "record", "state", "missing", "progress"];
 
 let engine: Engine;
 let room = { events: 0, characters: 0 };
-let overflow = { count: 0, last: [] as Event[] };
+/** Of the files that are written past the limit, the last of each name is shown. */
+let overflow = { count: 0, last: [] as Event[], files: new Map<string, Written>() };
 let panic: string | undefined;
 
 function flush(): void {
@@ -21,8 +22,8 @@ function flush(): void {
     const text = `${hidden.toLocaleString("en")} results and notes are left out here. A \`table\` holds many values in one result.`;
     postMessage({ event: "note", text } satisfies Event);
   }
-  for (const event of overflow.last) postMessage(event);
-  overflow = { count: 0, last: [] };
+  for (const event of [...overflow.last, ...overflow.files.values()]) postMessage(event);
+  overflow = { count: 0, last: [], files: new Map() };
 }
 
 function onGrundyEvent(line: string): void {
@@ -32,24 +33,21 @@ function onGrundyEvent(line: string): void {
   } else if (ESSENTIAL.includes(event.event)) {
     if (event.event === "error") flush();
     postMessage(event);
+  } else if (event.event === "pause") {
+    flush();
+    postMessage(event);
   } else if (room.events > 0 && room.characters > 0) {
     room = { events: room.events - 1, characters: room.characters - line.length };
     postMessage(event);
+  } else if (event.event === "file") {
+    overflow.files.set(event.name, event);
   } else {
     overflow.count += 1;
-    if (event.event === "result") overflow.last = [...overflow.last.slice(1 - LAST), event];
+    if (["result", "dialogue"].includes(event.event))
+      overflow.last = [...overflow.last.slice(1 - LAST), event];
   }
 }
 Object.assign(globalThis, { onGrundyEvent });
-
-function work(job: Job): void {
-  if (job.job === "script") engine.run_script(job.text, job.isLesson);
-  if (job.job === "line") engine.run_line(job.text);
-  if (job.job === "restore") engine.restore(job.script);
-  if (job.job === "explain") engine.explain(job.table, job.question);
-  if (job.job === "reply") engine.reply(job.dialogue, job.line);
-  if (job.job === "pick") engine.pick(job.dialogue, job.index);
-}
 
 /** Rust traps without a panic only when an allocation fails. */
 function crash(error: unknown): Event {
@@ -63,14 +61,14 @@ function crash(error: unknown): Event {
 
 self.onmessage = ({ data: request }: MessageEvent<Request>): void => {
   try {
-    if (request.job === "start") {
+    if (request.request === "start") {
       initSync({ module: request.module });
       engine = new Engine();
-    } else if (request.job === "file") {
+    } else if (request.request === "file") {
       engine.put_file(request.name, request.text);
     } else {
       room = { events: MOST_EVENTS, characters: MOST_CHARACTERS };
-      work(request);
+      engine.work(request.json);
       flush();
       postMessage({ event: "done" } satisfies Event);
     }

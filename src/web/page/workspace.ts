@@ -1,128 +1,174 @@
-// The script, the prompt and their results, and what is kept of them.
+// Runs the script and the prompt's lines of one piece of work, and shows their results.
 
+import { hideBanner, say } from "./banner";
 import { byId, element } from "./dom";
-import { Prompt, ScriptEditor } from "./editors";
-import { Engine } from "./engine";
+import { type Code, Engine } from "./engine";
+import { Feed } from "./feed";
 import type { Files } from "./files";
-import { language } from "./language";
-import type { Open } from "./menus";
-import type { Output, Progress } from "./protocol";
-import { Feed, heading } from "./results";
-import type { Store, Visit } from "./storage";
+import { showProgress } from "./progress";
+import type { Job, Output, Problem } from "./protocol";
+import { type Entry, newId, type Run, type Script, type Work } from "./work";
 
 /** The commands at the prompt whose results stay on the page. */
 const KEPT_COMMANDS = 100;
 
+const RELOADED = "The page was closed or reloaded before this had finished. The definitions are kept.";
+const ROLLED_BACK = "The results above and the definitions are still those of the last run that worked.";
+
 export class Workspace {
   readonly engine: Engine;
-  readonly editor: ScriptEditor;
-  readonly prompt: Prompt;
   private results = byId("results");
-  private started = 0;
+  private feeds = new Map<Entry, Feed>();
+  private running: Entry | undefined;
 
+  /** `onProblem` is told of an error in the script that has this text. */
   constructor(
-    module: WebAssembly.Module,
-    files: Files,
-    private store: Store,
-    readonly visit: Visit,
+    code: Code,
+    readonly work: Work,
+    readonly files: Files,
+    private onProblem: (problem: Problem, text: string) => void,
   ) {
-    this.engine = new Engine(module, {
-      files: () => files.all,
-      onFile: (name, text) => files.put(name, text),
-      onDefinitions: () => this.keepDefinitions(),
-      onProgress: (progress) => this.showProgress(progress),
+    this.engine = new Engine(code, {
+      files: () => new Map([...files.all, ...work.writtenFiles()]),
+      state: () => work.get("state"),
+      records: (roots) => work.records(roots),
+      keep: (event) => {
+        work.keep(event);
+        if (event.event === "state" && this.running?.line) work.update(this.running, { defines: true });
+      },
+      onProgress: showProgress,
     });
-    const extension = language(() => this.engine.definitions);
-    this.editor = new ScriptEditor(byId("editor"), extension, () => {
-      visit.text = this.editor.text;
-      store.keepDraft(visit);
-      store.keep(visit);
-    });
-    this.prompt = new Prompt(byId("prompt"), extension, visit.history, (line) => this.runLine(line));
-    this.showScript();
   }
 
-  private showScript(): void {
-    this.editor.text = this.visit.text;
-    byId("script-name").textContent = this.visit.name;
-  }
-
-  /** The script alone brings its definitions back, unless it was stopped or the prompt has been used. */
-  private keepDefinitions(): void {
-    if (!this.visit.definitions) return;
-    this.visit.definitions = this.engine.definitions;
-    this.store.keep(this.visit);
-  }
-
-  private showProgress(progress: Progress | "started" | undefined): void {
-    document.body.classList.toggle("busy", progress !== undefined);
-    this.results.ariaBusy = String(progress !== undefined);
-    byId<HTMLButtonElement>("stop").disabled = progress === undefined;
-    const bar = byId<HTMLProgressElement>("progress-bar");
-    bar.removeAttribute("value");
-    if (progress === "started") this.started = performance.now();
-    if (typeof progress !== "object") {
-      byId("progress-text").textContent = "Working";
-      return;
-    }
-    const [done, total] = [progress.done, progress.total].map((count) => count.toLocaleString("en"));
-    const count = progress.total ? `${done} of ${total} ` : progress.done ? `${done} ` : "";
-    const seconds = Math.floor((performance.now() - this.started) / 1000);
-    if (progress.total) bar.value = progress.done / progress.total;
-    byId("progress-text").textContent = `${count}${progress.task}, ${seconds} s`;
-  }
-
-  /** Shows the results and brings back the definitions of the visit before the reload. */
+  /** Shows the results as they were. Only a script that has never run here is run. */
   resume(): void {
-    const { ran, definitions } = this.visit;
-    if (ran) void this.execute(ran);
-    if (definitions) this.engine.adopt(definitions);
-    if (!ran) this.results.append(element("p", "note", "Press Run to see the results of this script."));
+    const { work } = this;
+    for (const entry of work.entries) {
+      if (entry.status === "waiting") work.update(entry, { status: "held" });
+      if (entry.status !== "running") continue;
+      work.update(entry, { status: "done", outputs: [...entry.outputs, { event: "note", text: RELOADED }] });
+    }
+    work.keepOnly(work.run);
+    this.show(work.run);
+    const due = work.get("due") ?? [];
+    work.set("due", undefined);
+    for (const script of due)
+      void this.start(this.append({ isLesson: script.isLesson }), { kind: "script", ...script });
+    if (work.entries.length === 0)
+      this.results.append(element("p", "note", "Press Run to see the results of this script."));
   }
 
-  readonly open: Open = (name, text, how) => {
-    Object.assign(this.visit, { name, text, draft: undefined });
-    this.showScript();
-    this.store.keep(this.visit);
-    if (how === "edit") this.editor.focus();
-    else this.run(how === "lesson");
-  };
-
-  run(isLesson: boolean): void {
-    this.visit.definitions = undefined;
-    void this.execute({ text: this.editor.text, isLesson });
-  }
-
-  /** A script that has not come to its end is not run again by a reload. */
-  private async execute(script: { text: string; isLesson: boolean }): Promise<void> {
+  close(): void {
     this.engine.stop();
-    this.visit.ran = undefined;
-    this.store.keep(this.visit);
-    this.editor.mark();
-    const root = element("div", "group");
-    this.results.replaceChildren(root);
-    this.results.scrollTop = 0;
-    const feed = new Feed(this.engine, root, { hasHeadings: !script.isLesson });
-    const listener = (output: Output): void => {
-      const isInScript = output.event === "error" && output.place?.name === "<script>";
-      if (isInScript && this.editor.text === script.text) this.editor.mark(output);
-      feed.add(output);
-    };
-    const isComplete = await this.engine.run({ job: "script", ...script }, listener);
-    if (isComplete) this.visit.ran = script;
-    else if (root.isConnected) this.visit.definitions ??= this.engine.definitions;
-    this.store.keep(this.visit);
+    this.engine.close();
   }
 
-  private runLine(text: string): void {
-    Object.assign(this.visit, { history: this.prompt.lines, definitions: this.engine.definitions });
-    this.store.keep(this.visit);
-    const root = element("div", "group typed", heading(text));
-    this.results.append(root);
-    if (this.results.children.length > KEPT_COMMANDS) this.results.children[1]?.remove();
-    const onShown = (): void =>
-      root.scrollIntoView({ block: root.offsetHeight < this.results.clientHeight ? "end" : "start" });
-    onShown();
-    void this.engine.run({ job: "line", text }, new Feed(this.engine, root, { onShown }).add);
+  /** From now on, scripts read the stored file of this name, and not what one of them has written. */
+  preferStored(name: string): void {
+    const { written } = this.work.run;
+    if (written.includes(name))
+      this.work.set(
+        "written",
+        written.filter((other) => other !== name),
+      );
+  }
+
+  private feed(entry: Entry): Feed {
+    const feed = new Feed(entry, {
+      engine: this.engine,
+      files: this.files,
+      onChange: () => this.work.update(entry),
+      onOutput: (output) => this.noteFile(output, entry),
+      onRun: () => void this.start(entry, { kind: "line", text: entry.line ?? "" }),
+    });
+    this.feeds.set(entry, feed);
+    return feed;
+  }
+
+  private show(run: Run): void {
+    this.work.run = run;
+    this.feeds.clear();
+    this.results.replaceChildren(...run.entries.map((entry) => this.feed(entry).root));
+    this.results.scrollTop = 0;
+  }
+
+  private append(fields: Partial<Entry>): Entry {
+    const entry: Entry = { key: newId(), status: "waiting", outputs: [], ...fields };
+    const entries = [...this.work.entries, entry];
+    for (const old of entries.splice(1, entries.length - 1 - KEPT_COMMANDS)) {
+      this.feeds.get(old)?.root.remove();
+      this.feeds.delete(old);
+    }
+    this.work.entries = entries;
+    this.results.append(this.feed(entry).root);
+    return entry;
+  }
+
+  private noteFile(output: Output, entry: Entry): void {
+    if (output.event !== "file") return;
+    const { name, text } = output;
+    this.work.set("written", [...new Set([...this.work.run.written, name])]);
+    // `save` at the prompt is for a later visit. It goes to the files, if that replaces nothing.
+    if (entry.line && /\.gdl$/i.test(name) && !this.files.all.has(name)) void this.files.add(name, text);
+  }
+
+  private async start(entry: Entry, job: Job): Promise<void> {
+    const feed = this.feeds.get(entry);
+    const mark = (status: Entry["status"]): void => {
+      this.work.update(entry, { status });
+      feed?.showStatus();
+    };
+    const onStart = (): void => {
+      this.running = entry;
+      mark("running");
+    };
+    const onOutput = (output: Output): void => {
+      const isInScript = output.event === "error" && output.place?.name === "<script>";
+      if (isInScript && job.kind === "script") this.onProblem(output, job.text);
+      feed?.add(output);
+    };
+    mark("waiting");
+    const end = await this.engine.run(job, { onStart, onOutput });
+    if (this.running === entry) this.running = undefined;
+    mark(end === "dropped" && entry.line ? "held" : "done");
+  }
+
+  /** A run starts afresh. If it fails before it has a game or a result, the last one comes back. */
+  async run(script: Script): Promise<void> {
+    this.engine.stop();
+    hideBanner();
+    const before = this.work.run;
+    this.work.keepOnly(before);
+    this.show({ entries: [], state: undefined, written: [] });
+    const entry = this.append({ isLesson: script.isLesson });
+    const goBack = (entries = before.entries): void => {
+      this.engine.stop();
+      this.show({ ...before, entries });
+    };
+    if (before.entries.some(({ defines }) => defines)) {
+      say("Run starts afresh, without what you defined at the prompt.", {
+        label: "Undo the run",
+        run: goBack,
+      });
+    }
+    await this.start(entry, { kind: "script", ...script });
+
+    const { entries, state } = this.work.run;
+    const shown = entry.outputs.filter(({ event }) => event !== "note");
+    const hasFailed = shown[0]?.event === "error" && !state?.hasGame;
+    const hadWorked = before.state?.hasGame || before.state?.names.length || before.state?.games.length;
+    if (!hasFailed || !hadWorked || entries.length > 1 || entries[0] !== entry) return;
+    hideBanner();
+    goBack(before.entries.filter(({ isFailure }) => !isFailure));
+    const failure = this.feeds.get(this.append({ status: "done", isFailure: true }));
+    for (const output of entry.outputs) failure?.add(output);
+    failure?.add({ event: "note", text: ROLLED_BACK });
+  }
+
+  runLine(line: string): void {
+    this.work.touch();
+    const entry = this.append({ line });
+    this.feeds.get(entry)?.follow();
+    void this.start(entry, { kind: "line", text: line });
   }
 }

@@ -1,50 +1,76 @@
-// Serves the built page, and opens it in Chromium.
+// Serves the built page, and opens it in Chromium, or in Firefox if the variable BROWSER says so.
 
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { context } from "esbuild";
-import { type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import { type Browser, type BrowserContextOptions, chromium, firefox, type Page } from "playwright-core";
 
 export const FOLDER = "../../target/page";
+export const IS_FIREFOX = process.env.BROWSER === "firefox";
 
-export type Site = {
-  address: string;
+export type Host = { address: string; close: () => Promise<void> };
+
+export type Site = Host & {
   /** A page that shares nothing with any other. */
   newPage: (options?: BrowserContextOptions) => Promise<Page>;
   visit: (fragment?: string, options?: BrowserContextOptions) => Promise<Page>;
-  close: () => Promise<void>;
 };
 
-function executable(): string {
+function executable(variable: string, names: string[]): string {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const names = ["chromium", "chromium-browser", "google-chrome"];
   const found =
-    process.env.CHROMIUM ?? folders.flatMap((at) => names.map((name) => join(at, name))).find(existsSync);
-  if (!found) throw new Error("These tests need Chromium: install it, or name it in the variable CHROMIUM.");
+    process.env[variable] ?? folders.flatMap((at) => names.map((name) => join(at, name))).find(existsSync);
+  if (!found)
+    throw new Error(`These tests need ${names[0]}: install it, or name it in the variable ${variable}.`);
   return found;
 }
 
-export async function openSite(): Promise<Site> {
-  const browser = await chromium.launch({ executablePath: executable() });
+/** The channel `moz-firefox` drives an ordinary Firefox, through WebDriver BiDi. From version 1.65,
+ * Playwright sends it a command that Firefox ESR 153 lacks. */
+function launch(): Promise<Browser> {
+  return IS_FIREFOX
+    ? firefox.launch({
+        channel: "moz-firefox",
+        executablePath: executable("FIREFOX", ["firefox", "firefox-esr"]),
+      })
+    : chromium.launch({
+        executablePath: executable("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
+      });
+}
+
+export async function serve(servedir = FOLDER): Promise<Host> {
   const server = await context({ logLevel: "silent" });
-  const { port } = await server.serve({ servedir: FOLDER, host: "127.0.0.1", port: 0 });
-  const address = `http://127.0.0.1:${port}/`;
-  const newPage: Site["newPage"] = async (options) => (await browser.newContext(options)).newPage();
+  const { port } = await server.serve({ servedir, host: "127.0.0.1", port: 0 });
+  return { address: `http://127.0.0.1:${port}/`, close: () => server.dispose() };
+}
+
+export async function openSite(): Promise<Site> {
+  const [browser, host] = await Promise.all([launch(), serve()]);
+  const newPage: Site["newPage"] = async (options) => {
+    const own = await browser.newContext(options);
+    own.setDefaultTimeout(30_000);
+    return own.newPage();
+  };
   return {
-    address,
+    address: host.address,
     newPage,
-    visit: async (fragment = "", options = {}) => {
-      const page = await newPage(options);
-      page.setDefaultTimeout(60_000);
-      await page.goto(address + fragment);
-      await idle(page);
-      return page;
-    },
+    visit: async (fragment = "", options = {}) => go(await newPage(options), host.address + fragment),
     close: async () => {
       await browser.close();
-      await server.dispose();
+      await host.close();
     },
   };
+}
+
+export async function go(page: Page, address: string): Promise<Page> {
+  await page.goto(address);
+  await idle(page);
+  return page;
+}
+
+export async function reload(page: Page): Promise<void> {
+  await page.reload();
+  await idle(page);
 }
 
 /** Waits until the solver has nothing left to do, and its results have stopped coming. */
@@ -59,8 +85,16 @@ export async function idle(page: Page): Promise<void> {
   });
 }
 
+export async function edit(page: Page, script: string): Promise<void> {
+  const editor = page.getByRole("textbox", { name: "Script" });
+  // In Firefox, `fill` leaves the empty lines of the text before.
+  await editor.press("ControlOrMeta+a");
+  await editor.press("Delete");
+  await editor.fill(script);
+}
+
 export async function start(page: Page, script: string): Promise<void> {
-  await page.getByRole("textbox", { name: "Script" }).fill(script);
+  await edit(page, script);
   await page.getByRole("button", { name: "Run", exact: true }).click();
 }
 

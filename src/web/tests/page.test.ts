@@ -1,47 +1,9 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { after, afterEach, test } from "node:test";
-import { gzipSync } from "node:zlib";
-import type { Page } from "playwright-core";
-import { ask, idle, openSite, results, run, start, type } from "./browser";
-
-const site = await openSite();
-const pages: Page[] = [];
-const faults: string[] = [];
-after(site.close);
-afterEach(async () => {
-  for (const page of pages.splice(0)) await page.context().close();
-  assert.deepEqual(faults.splice(0), []);
-});
-
-async function visit(...how: Parameters<typeof site.visit>) {
-  const page = await site.visit(...how);
-  page.on("pageerror", (error) => faults.push(String(error)));
-  page.on(
-    "request",
-    (request) =>
-      /^(data|blob):/.test(request.url()) ||
-      request.url().startsWith(site.address) ||
-      faults.push(request.url()),
-  );
-  pages.push(page);
-  return page;
-}
-
-async function click(page: Page, name: string | RegExp) {
-  await page.getByRole("button", { name, exact: true }).last().click();
-  await idle(page);
-}
-
-async function downloaded(page: Page, name: string) {
-  const [file] = await Promise.all([page.waitForEvent("download"), click(page, name)]);
-  return readFileSync(await file.path(), "utf8");
-}
-
-const script = (page: Page) => page.getByRole("textbox", { name: "Script" }).innerText();
-const link = (text: string | Buffer) => `#script=${gzipSync(text).toString("base64url")}`;
-const ENDLESS = "print sum(k % 7 for k in 1..10^15)";
+import { test } from "node:test";
+import { ask, idle, reload, results, run, start, type } from "./browser";
+import { addFile, click, downloaded, ENDLESS, link, play, script, site, visit } from "./harness";
 
 test("it opens on an example that has run", async () => {
   const page = await visit();
@@ -89,11 +51,9 @@ test("the prompt completes, takes several lines and recalls them", async () => {
 test("heaps are played to the end by clicking, with a hint and undo", async () => {
   const page = await visit();
   await run(page, "take 1..3\nplay 6");
-  await click(page, "I start");
-  await click(page, "heap 1, counter 6");
+  await play(page, "I start", "heap 1, counter 6");
   assert.match(await results(page), /I play 5 → 4/);
-  await click(page, "Undo");
-  await click(page, "Hint");
+  await play(page, "Undo", "Hint");
   assert.equal(await page.locator(".counter.hinted").count(), 2);
   await click(page, "heap 1, counter 5");
   assert.match(await results(page), /I play 4 → 1/);
@@ -105,13 +65,13 @@ test("heaps are played to the end by clicking, with a hint and undo", async () =
 test("boards are played by their cells, and other positions from a list", async () => {
   const page = await visit();
   await run(page, "use domineering\nplay board(2, 2)");
-  for (const name of ["Left", "I start", "row 0, column 1: ."]) await click(page, name);
+  await play(page, "Left", "I start", "row 0, column 1: .");
   assert.match(await results(page), /You win!/);
   await run(page, "use cram\nplay board(2, 3) with friend");
   for (const name of ["row 0, column 1: .", "row 1, column 1: ."]) await click(page, name);
   assert.match(await results(page), /First plays .* → ".#.\/.#."/);
-  await run(page, "use wythoff\nplay (2, 2) first");
-  await click(page, "(2, 2) → (0, 0)");
+  await run(page, "take 200\nplay 200 first");
+  await click(page, "200 → 0");
   assert.match(await results(page), /You win!/);
 });
 
@@ -135,7 +95,7 @@ test("the catalogue and the lessons open, and the user's script can be had back"
   assert.equal(await page.locator(".card").count(), 0);
   await click(page, "Next");
   assert.equal(await page.locator(".card").count(), 1);
-  for (const name of ["Files", /# mine/]) await click(page, name);
+  await click(page, "Files", /# mine/);
   assert.equal(await script(page), "print 6 * 7 # mine");
 });
 
@@ -200,32 +160,46 @@ test("a damaged or huge link gets a message", async () => {
 
 test("the script, the definitions and the files survive a reload", async () => {
   const page = await visit();
-  const data = { name: "heaps.txt", mimeType: "text/plain", buffer: Buffer.from("\ufeff2 3\r\n", "utf16le") };
-  await page.locator("#data-chooser").setInputFiles(data);
+  await addFile(page, "heaps.txt", Buffer.from("\ufeff2 3\r\n", "utf16le"));
   await run(page, 'take read("heaps.txt")\nsg 4');
   await ask(page, 'let k = 5; sg 0..2 to "table.csv"');
-  await page.reload();
-  await idle(page);
+  await reload(page);
   assert.match(await results(page), /sg 4 = 2/);
   assert.match(await ask(page, "sg k"), /sg 5 = 0/);
   assert.equal(await downloaded(page, "Save"), 'take read("heaps.txt")\nsg 4');
-  await click(page, /^Files/);
-  assert.match(await downloaded(page, "Download"), /^n,sg,status\n/);
+  assert.match(await downloaded(page, "Download table.csv"), /^n,sg,status\n/);
 });
 
-test("a reload does not start a long command again", async () => {
+test("a reload does not start a long command again, and keeps the definitions before it", async () => {
   const page = await visit();
   await start(page, `let k = 4\n${ENDLESS}`);
   await page.getByRole("button", { name: "Stop" }).waitFor();
-  await page.reload();
-  await idle(page);
-  assert.match(await results(page), /Press Run/);
+  await reload(page);
+  assert.match(await results(page), /reloaded before this had finished/);
   assert.match(await script(page), /^let k = 4/);
+  assert.match(await ask(page, "print k + 1"), /\b5\b/);
+});
+
+test("the page has the notices that its parts' licences ask for", async () => {
+  const notices = await (await fetch(`${site.address}licences.txt`)).text();
+  const lock = JSON.parse(readFileSync("package-lock.json", "utf8"));
+  const packages = Object.entries<{ dev?: boolean }>(lock.packages).filter(([path, { dev }]) => path && !dev);
+  for (const [path] of packages)
+    assert.ok(notices.includes(`${path.replace(/.*node_modules\//, "")}@`), path);
+  assert.ok(/Mozilla Public License 2\.0\s+- colored .*https:/.test(notices));
+  for (const text of [
+    "Apache License",
+    "Permission is hereby granted",
+    "Redistribution and use",
+    "UNICODE LICENSE",
+  ]) {
+    assert.ok(notices.includes(text), text);
+  }
 });
 
 test("a phone's width needs no sideways scrolling", async () => {
   const page = await visit("", { viewport: { width: 360, height: 740 } });
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 360);
 });
 
 test("scripts give the same JSON as on the command line", async () => {

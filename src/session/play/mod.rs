@@ -1,15 +1,20 @@
 //! A game against the machine, between two people, or of the machine against itself.
 
-use super::commands::Call;
-use super::dialogue::{Dialogue, Next, Reply, yes_or_no};
-use super::scene::{MOVES, Scene};
-use super::typed_moves::{how_to_move, understand};
+mod shown;
+
+use crate::session::commands::Call;
+use crate::session::dialogue::{Dialogue, Next, Reply, yes_or_no};
+use crate::session::page::keeper::Keeper;
+
 use crate::basis::Basis;
 use crate::diagnostic::{Error, Result, brief, join};
 use crate::eval::Cx;
 use crate::forms::Player;
 use crate::query::{Desk, Move, Sum, despite_limits};
 use crate::report::{Ink, Notice, unbroken};
+use crate::session::page::scene::{self, Scene};
+use crate::session::page::stored::Memory;
+use crate::session::typed_moves::{how_to_move, understand};
 use crate::solver::{Outcome, Play, Want};
 
 /// A game that the machine plays against itself stops after this many moves, as it may be a draw.
@@ -26,9 +31,11 @@ enum Players {
     User(Option<bool>),
 }
 
-struct Match {
+pub struct Match {
     /// Every position so far; the last is the present one.
     history: Vec<Sum>,
+    /// The moves between them.
+    moves: Vec<Move>,
     players: Players,
     /// In a partizan game, the user's side, or else who starts.
     side: Option<Player>,
@@ -36,41 +43,37 @@ struct Match {
     listed: (Vec<Move>, bool),
     /// Whether the players have been told how to play.
     knows_rules: bool,
-    /// The moves that the web page offers, and the one that a hint has named.
-    offered: Vec<Move>,
+    /// The move that a hint has named.
     hinted: Option<Move>,
 }
 
 pub fn play(call: &mut Call) -> Result<()> {
     let start = call.position()?.started_by(Some(call.starter.unwrap_or_default()));
     call.ask(&start, |desk| desk.moves())?;
+    let game = Match::new(start, call)?;
+    call.converse(game)
+}
+
+fn players(call: &Call) -> Result<Players> {
     let starts =
         (call.has_word("first") || call.has_word("second")).then(|| call.has_word("first"));
-    let players = match call.option("with")? {
+    match call.option("with")? {
         Some(whom)
             if whom.as_name().is_some_and(|name| name.text.eq_ignore_ascii_case("friend")) =>
         {
-            Players::Friends
+            Ok(Players::Friends)
         }
-        Some(whom) => {
-            return Err(Error::new("expected `friend` after `with`")
-                .at(&whom.span)
-                .help("write `play 7 with friend`"));
-        }
-        None if call.has_word("auto") => Players::Nobody,
-        None => Players::User(starts),
-    };
-    let is_open = start.is_partizan() && matches!(players, Players::User(_));
-    let side = call.starter.or((!is_open).then_some(Player::Left));
-    call.converse(Match {
-        history: vec![start],
-        players,
-        side,
-        listed: Default::default(),
-        knows_rules: players == Players::Nobody,
-        offered: Vec::new(),
-        hinted: None,
-    })
+        Some(whom) => Err(Error::new("expected `friend` after `with`")
+            .at(&whom.span)
+            .help("write `play 7 with friend`")),
+        None if call.has_word("auto") => Ok(Players::Nobody),
+        None => Ok(Players::User(starts)),
+    }
+}
+
+/// A move as the talk names it. The page draws the position, so there a few words are enough.
+fn told(now: &Sum, one: &Move, call: &Call) -> String {
+    if call.session.printer.is_viewed() { scene::label(now, one) } else { now.move_text(one) }
 }
 
 /// Each turn has a budget of its own: the time that the user takes to think is not work.
@@ -90,6 +93,45 @@ fn outcome(call: &Call, now: &Sum) -> Result<Option<Outcome>> {
 }
 
 impl Match {
+    fn new(start: Sum, call: &Call) -> Result<Self> {
+        let players = players(call)?;
+        let is_open = start.is_partizan() && matches!(players, Players::User(_));
+        Ok(Self {
+            history: vec![start],
+            moves: Vec::new(),
+            players,
+            side: call.starter.or((!is_open).then_some(Player::Left)),
+            listed: Default::default(),
+            // The page shows the rules beside the board.
+            knows_rules: players == Players::Nobody || call.session.printer.is_viewed(),
+            hinted: None,
+        })
+    }
+
+    fn advance(&mut self, one: Move) {
+        self.history.push(self.now().after(one.part, &one.to));
+        self.moves.push(one);
+    }
+
+    fn settle_starter(&mut self) {
+        let is_second = self.players == Players::User(Some(false));
+        let starter = self.side.map(|side| if is_second { side.other() } else { side });
+        self.history[0] = self.history[0].clone().started_by(starter.or(Some(Player::Left)));
+    }
+
+    /// The number of moves before the last one that a person made.
+    fn before_own_move(&self) -> Option<usize> {
+        let is_own = |made: &usize| {
+            [Players::Friends, Players::User(Some(made.is_multiple_of(2)))].contains(&self.players)
+        };
+        (0..self.moves.len()).rfind(is_own)
+    }
+
+    /// Whether the same player has had the present position before.
+    fn has_come_round(&self) -> bool {
+        self.history.iter().rev().step_by(2).skip(1).any(|earlier| earlier.is_same(self.now()))
+    }
+
     fn now(&self) -> &Sum {
         &self.history[self.history.len() - 1]
     }
@@ -158,10 +200,7 @@ impl Match {
                 return Some(Next::Ask("Do you want to start? [Y/n] ".into()));
             }
         }
-        let starter = self.side.map(|side| {
-            if self.players == Players::User(Some(false)) { side.other() } else { side }
-        });
-        self.history[0] = self.history[0].clone().started_by(starter);
+        self.settle_starter();
         None
     }
 
@@ -170,8 +209,9 @@ impl Match {
         let (now, who) = (self.now().clone(), self.name(self.is_starters_turn()));
         let next = now.after(one.part, &one.to);
         if self.players == Players::Friends {
-            let better =
-                || Ok::<_, Error>(join(self.best_move(call)?.map(|one| now.move_text(&one)), ""));
+            let better = || {
+                Ok::<_, Error>(join(self.best_move(call)?.map(|one| told(&now, &one, call)), ""))
+            };
             let comment = match (outcome(call, &now)?, outcome(call, &next)?) {
                 (_, Some(Outcome::P)) => "That is a winning move.".into(),
                 (Some(Outcome::P), _) => "Every move there loses against best play.".into(),
@@ -185,15 +225,15 @@ impl Match {
                 (None, Some(Outcome::N)) => "That loses against best play.".into(),
                 (_, None) => "I do not know who wins now.".into(),
             };
-            talk.prose(format!("{who} plays {}. {comment}", now.move_text(one)), Ink::Marked);
+            talk.prose(format!("{who} plays {}. {comment}", told(&now, one, call)), Ink::Marked);
         }
-        self.history.push(next);
+        self.advance(one.clone());
         Ok(())
     }
 
     fn hint(&mut self, call: &Call) -> Result<String> {
         self.hinted = self.best_move(call)?;
-        let best = join(self.hinted.iter().map(|one| self.now().move_text(one)), "");
+        let best = join(self.hinted.iter().map(|one| told(self.now(), one, call)), "");
         Ok(match outcome(call, self.now())? {
             Some(Outcome::N) => format!("You can win with {best}."),
             Some(Outcome::P) => {
@@ -224,18 +264,15 @@ impl Match {
                 Ok(desk.options()?.into_iter().map(|(one, _)| one).collect())
             })
         };
-        let back = if self.players == Players::Friends { 1 } else { 2 };
         match line {
-            "undo" if self.history.len() > back => {
-                self.history.truncate(self.history.len() - back);
-                talk.prose(
-                    if back == 1 {
-                        "The last move is taken back."
-                    } else {
-                        "Your last move and my reply are taken back."
-                    },
-                    Ink::Plain,
-                );
+            "undo" if let Some(kept) = self.before_own_move() => {
+                let text = match self.moves.len() - kept {
+                    1 => "The last move is taken back.",
+                    _ => "Your last move and my reply are taken back.",
+                };
+                self.history.truncate(kept + 1);
+                self.moves.truncate(kept);
+                talk.prose(text, Ink::Plain);
             }
             "undo" => _ = talk.prose("There is nothing to take back.", Ink::Plain),
             "hint" => _ = talk.prose(self.hint(call)?, Ink::Plain),
@@ -294,15 +331,15 @@ impl Dialogue for Match {
         let is_viewed = call.session.printer.is_viewed();
         if !std::mem::replace(&mut self.knows_rules, true) {
             let rule = if call.play == Play::Normal { "loses" } else { "wins" };
-            let how =
-                if is_viewed { "" } else { " Type your move, or hint, moves, undo or resign." };
-            talk.prose(format!("Whoever cannot move {rule}.{how}"), Ink::Plain);
+            let how = "Type your move, or hint, moves, undo or resign.";
+            talk.prose(format!("Whoever cannot move {rule}. {how}"), Ink::Plain);
         }
         let mut line = match reply {
             Reply::Silence => return Ok(self.finish(None)),
             Reply::Line(line) => Some(line.trim().to_lowercase()),
-            Reply::Pick(index) => {
-                let picked = self.offered.get(index).cloned();
+            Reply::Pick(key) => {
+                let moves = think(call, self.now(), |desk, _| desk.moves())?;
+                let picked = moves.into_iter().find(|one| scene::key(self.now(), one) == key);
                 return picked
                     .iter()
                     .try_for_each(|one| self.make(one, talk, call))
@@ -337,6 +374,16 @@ impl Dialogue for Match {
             boards.into_iter().for_each(|boards| _ = talk.push(boards));
             return Ok(Next::Ask(prompt));
         }
+        if self.players == Players::Nobody
+            && self.has_come_round()
+            && outcome(call, &now)? == Some(Outcome::D)
+        {
+            talk.prose(
+                "The position has come round again. It is a draw, so play could go on for ever.",
+                Ink::Plain,
+            );
+            return Ok(self.finish(None));
+        }
         let is_over = self.players == Players::Nobody
             && (self.history.len() >= LONGEST_SHOW
                 || despite_limits(call.cx.budget.poll(), call.cx)?.is_none());
@@ -348,36 +395,16 @@ impl Dialogue for Match {
         } else {
             "I play".into()
         };
-        talk.prose(format!("{who} {}", now.move_text(&one)), Ink::Marked);
-        self.history.push(now.after(one.part, &one.to));
+        talk.prose(format!("{who} {}", told(&now, &one, call)), Ink::Marked);
+        self.advance(one);
         Ok(Next::Step)
     }
 
     fn scene(&mut self, is_asking: bool, call: &Call) -> Result<Scene> {
-        let mut scene = Scene { position: Some(self.now().clone()), ..Scene::default() };
-        (scene.question, scene.choices) = match (self.side, self.players) {
-            _ if !is_asking => Default::default(),
-            (None, _) => {
-                ("Which side do you play?".into(), vec![["Left", "left"], ["Right", "right"]])
-            }
-            (_, Players::User(None)) => {
-                ("Who starts?".into(), vec![["I start", "yes"], ["grundy starts", "no"]])
-            }
-            (_, players) => {
-                scene.moves = think(call, self.now(), |desk, _| desk.moves())?;
-                let question = match (players, self.now().mover) {
-                    (Players::User(_), None) => "Your move.".into(),
-                    (Players::User(_), Some(side)) => format!("Your move, as {side}."),
-                    _ => format!("{} to move.", self.name(self.is_starters_turn())),
-                };
-                (question, vec![["Hint", "hint"], ["Undo", "undo"], ["Resign", "resign"]])
-            }
-        };
-        scene.has_more_moves = scene.moves.len() > MOVES;
-        scene.moves.truncate(MOVES);
-        scene.hinted =
-            self.hinted.take().and_then(|best| scene.moves.iter().position(|one| *one == best));
-        self.offered = scene.moves.clone();
-        Ok(scene)
+        self.shown(is_asking, call)
+    }
+
+    fn memory(&self, keeper: &mut Keeper) -> Memory {
+        Memory::Match(self.stored(keeper))
     }
 }
