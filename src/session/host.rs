@@ -112,8 +112,13 @@ fn read_text(files: &dyn Files, path: &Path, limit: usize) -> Result<(String, St
     let name: String =
         if path == Path::new("-") { "<stdin>".into() } else { path.display().to_string() };
     let text = files.read(path, limit).map_err(|error| {
-        Error::new(format!("cannot read {name}: {error}"))
-            .help("check the name; in a script, a path starts from the script's folder")
+        let error = Error::new(format!("cannot read {name}: {error}"));
+        match path == Path::new("-") {
+            true => error,
+            false => {
+                error.help("check the name; in a script, a path starts from the script's folder")
+            }
+        }
     })?;
     let Some(text) = text else {
         return Err(Error::new(format!("{name} is too large: the limit is {} MB", limit >> 20))

@@ -159,6 +159,9 @@ impl Quiz {
         let mut notice = Notice::default();
         match is_right {
             Some(true) => notice.prose("Right!", Ink::Lost),
+            Some(false) if self.replies.is_empty() => notice
+                .prose(format!("The answer is {}.", self.shown_answer()), Ink::Marked)
+                .append(std::mem::take(&mut self.reasoning)),
             Some(false) => notice
                 .prose(format!("No, the answer is {}.", self.shown_answer()), Ink::Marked)
                 .append(std::mem::take(&mut self.reasoning)),

@@ -164,6 +164,9 @@ impl<'a> Call<'a> {
             let help: String = match (closest(&word.text, spec.words.iter().copied()), &*word.text)
             {
                 (Some(meant), _) => format!("did you mean `{meant}`?"),
+                (None, "to") if command.span.text().ends_with('"') => {
+                    format!("`{}` writes no file; copy or redirect what it prints", spec.name())
+                }
                 (None, "to") => "write a range with two dots, as in 1..9".into(),
                 _ => call.usage(),
             };

@@ -68,7 +68,7 @@ pub fn key(now: &Sum, one: &Move) -> String {
 /// A move in few words.
 pub fn label(now: &Sum, one: &Move) -> String {
     let whole = now.move_text(one);
-    if whole.chars().count() <= LABEL {
+    if whole.chars().count() <= LABEL && graphs::layers(&now.parts[one.part].1).is_none() {
         return whole;
     }
     let place = |at: &Vec<i64>| match &at[..] {
@@ -79,7 +79,11 @@ pub fn label(now: &Sum, one: &Move) -> String {
         let changes = changes(now, one);
         (!changes.is_empty()).then(|| format!("at {}", join(changes.iter().map(place), ", ")))
     };
-    let part = if now.parts.len() > 1 { format!("part {}: ", one.part + 1) } else { String::new() };
+    let part = if now.parts.len() > 1 && graphs::layers(&now.parts[one.part].1).is_none() {
+        format!("part {}: ", one.part + 1)
+    } else {
+        String::new()
+    };
     let change = graphs::label(now, one).or_else(cells);
     brief(part + &change.unwrap_or_else(|| format!("→ {}", crate::report::heaps_text(&one.to))))
 }

@@ -359,7 +359,12 @@ impl Dialogue for Match {
             }
             return self.obey(&line, talk, call).map(|()| Next::Step);
         } else if !think(call, &now, |desk, _| desk.can_move())? {
-            talk.prose(now.stuck() + ".", Ink::Plain);
+            let stuck = match now.mover {
+                _ if !is_viewed => now.stuck(),
+                Some(mover) => format!("{mover} has no move"),
+                None => "No move is left".into(),
+            };
+            talk.prose(stuck + ".", Ink::Plain);
             return Ok(self.finish(Some(is_starter == (call.play == Play::Misere))));
         } else if [Players::Friends, Players::User(Some(is_starter))].contains(&self.players) {
             let boards =

@@ -141,6 +141,7 @@ export class Desk {
   }
 
   run(isLesson: boolean): void {
+    hideBanner();
     this.editor.mark();
     void this.space?.run({ text: this.editor.text, isLesson });
     byId("output").scrollIntoView();

@@ -32,10 +32,6 @@ export class Dialogue {
     this.show([], undefined);
   }
 
-  get isAsking(): boolean {
-    return this.turn.isAsking && this.turn.next !== null;
-  }
-
   /** The reply comes so fast that the second half of a double tap would land on the next position. */
   private screen(tap: MouseEvent): void {
     const first = this.replyingTap;
@@ -64,9 +60,16 @@ export class Dialogue {
     this.replyingTap = this.lastTap;
     this.stage.inert = this.controls.inert = true;
     const problems: Output[] = [];
+    const text = typeof reply === "object" && "line" in reply && reply.line && `Your answer: ${reply.line}`;
+    const echo: Output[] = text
+      ? [{ event: "talk", blocks: [{ type: "paragraph", text, ink: "faint" }], isCut: false }]
+      : [];
     const onOutput = (output: Output): void => {
       if (output.event !== "dialogue") problems.push(output);
-      else Object.assign(turn, output, { log: turn.scene.game ? output.log : [...turn.log, ...output.log] });
+      else
+        Object.assign(turn, output, {
+          log: turn.scene.game ? output.log : [...turn.log, ...echo, ...output.log],
+        });
     };
     await this.engine.run({ kind: "reply", kept: turn.next, reply }, { onOutput });
     this.stage.inert = this.controls.inert = false;

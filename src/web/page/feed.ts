@@ -1,4 +1,4 @@
-// Shows the outputs of one entry, in order. A lesson's next step waits behind its open questions.
+// Shows the outputs of one entry, in order. In a lesson, all waits behind an open quiz or game.
 
 import { block } from "./blocks";
 import { card, heading, writtenFile } from "./cards";
@@ -17,6 +17,8 @@ export type Context = {
   files: Files;
   /** The entry is to be stored again. */
   onChange: () => void;
+  /** The user has taken a step or given a reply. */
+  onUse: () => void;
   onOutput: (output: Output) => void;
   /** The user wants a line that was held to run. */
   onRun: () => void;
@@ -30,8 +32,9 @@ export class Feed {
   private isBuilding = false;
   /** The card of a file that has been written, which the result of its command joins. */
   private fileCard: HTMLElement | undefined;
-  /** The games and quizzes since the last pause. */
-  private dialogues: Dialogue[] = [];
+  private isLesson = false;
+  /** In a lesson, the game or quiz that was shown last, until something follows it. */
+  private question: Turn | undefined;
   private skip: HTMLElement | undefined;
   /** What the user's last action has brought starts after this. Nothing is scrolled to without one. */
   private sight: { after: Element | null } | undefined;
@@ -64,6 +67,7 @@ export class Feed {
 
   /** Keeps what comes from now on in sight, with the heading of a typed line if nothing has come yet. */
   follow(): void {
+    this.skip?.remove();
     this.sight = { after: this.shown > 0 ? this.root.lastElementChild : null };
     this.bringIntoSight();
   }
@@ -93,24 +97,32 @@ export class Feed {
 
   /** What follows a question in a lesson may give its answer away. */
   private mustWait(): boolean {
-    const next = this.entry.outputs[this.shown];
-    return next?.event === "pause" && !next.isReleased && this.dialogues.some(({ isAsking }) => isAsking);
+    const { question } = this;
+    return this.shown < this.entry.outputs.length && !!question?.isAsking && !question.isPassed;
   }
 
   private offerSkip(): void {
-    const pause = this.entry.outputs[this.shown] as Pause;
     const skip = (): void => {
-      pause.isReleased = true;
+      this.pass();
       this.follow();
       this.build();
     };
     this.skip = this.root.appendChild(button("quiet skip", skip, "Skip this"));
   }
 
+  /** A game that is taken up again later must not hold the lesson back after a reload. */
+  private pass(): void {
+    if (!this.question) return;
+    this.question.isPassed = true;
+    this.question = undefined;
+    this.context.onChange();
+  }
+
   private show(output: Output): void {
     const { engine, files } = this.context;
     const { fileCard } = this;
     this.fileCard = undefined;
+    this.pass();
     const hasHeading = !this.entry.line && !this.entry.isLesson;
     if (output.event === "file") {
       this.fileCard = this.root.appendChild(element("section", "card", writtenFile(output, files)));
@@ -128,6 +140,7 @@ export class Feed {
   private begin(turn: Turn, hasHeading: boolean): void {
     const dialogue = new Dialogue(turn, this.context.engine, () => {
       this.context.onChange();
+      this.context.onUse();
       if (!this.skip?.isConnected || turn.isAsking) return;
       this.sight = { after: dialogue.root.previousElementSibling };
       this.build();
@@ -136,16 +149,12 @@ export class Feed {
     if (turn.command === "quiz") dialogue.root.prepend(heading("quiz"));
     else if (hasHeading) dialogue.root.prepend(heading(turn.source));
     this.root.append(dialogue.root);
-    const isFirstOpen = !this.dialogues.some(({ isAsking }) => isAsking);
-    if (isFirstOpen && this.sight && document.activeElement === document.body) dialogue.focus();
-    this.dialogues.push(dialogue);
+    if (this.sight && document.activeElement === document.body) dialogue.focus();
+    if (this.isLesson) this.question = turn;
   }
 
   private pause(pause: Pause): void {
-    // A game that is taken up again later must not hold the lesson back after a reload.
-    pause.isReleased = true;
-    this.context.onChange();
-    this.dialogues = [];
+    this.isLesson = true;
     this.root.append(element("div", "talk", ...pause.blocks.map((one) => block(one))));
     if (pause.next) this.offerNext(pause);
   }
@@ -157,6 +166,7 @@ export class Feed {
       if (!kept) return;
       next.remove();
       this.follow();
+      this.context.onUse();
       // Until the step has come to its end, it can be taken again.
       const onOutput = (output: Output): void => {
         if (output.event === "pause") pause.next = null;

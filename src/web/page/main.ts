@@ -106,6 +106,7 @@ function connect(desk: Desk): void {
     save: () => download(desk.space?.work.head.name ?? "script.gdl", desk.editor.text),
     share: () => share(desk),
     back: () => desk.goBack(),
+    earlier: () => desk.space?.swapRuns(),
     "save-back": () => desk.saveBack(),
     "show-script": () => desk.showScript(),
     "open-script": () => byId("script-chooser").click(),

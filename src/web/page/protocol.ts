@@ -99,10 +99,12 @@ export type Turn = {
   isAsking: boolean;
   scene: { question: string; choices: [label: string, reply: Reply][]; game: Stage | null };
   next: Kept | null;
+  /** The page marks one that a lesson has gone past. */
+  isPassed?: boolean;
 };
 
-/** What is to be read before the next step of a lesson. The page marks one that was let through early. */
-export type Pause = { event: "pause"; blocks: Block[]; next: Kept | null; isReleased?: boolean };
+/** What is to be read before the next step of a lesson. */
+export type Pause = { event: "pause"; blocks: Block[]; next: Kept | null };
 
 export type Written = { event: "file"; name: string; text: string };
 

@@ -51,6 +51,8 @@ type Fields = {
   state: State | undefined;
   /** The names under which scripts read what an entry has written, and not a stored file. */
   written: string[];
+  /** The run that the present one has replaced. */
+  earlier: Run;
   /** The scripts that are to run when it is next opened. */
   due: Script[];
   [key: `entry:${string}`]: Entry;
@@ -158,8 +160,9 @@ export class Work {
     return [...found];
   }
 
-  /** Drops the records that these runs do not need. A worker sends each once, so it must start afresh. */
-  keepOnly(...runs: Run[]): void {
+  /** Drops the records that nothing needs. A worker sends each once, so it must then start afresh. */
+  dropRecords(): void {
+    const runs = [this.run, this.get("earlier") ?? []].flat();
     const roots = runs.flatMap(({ entries, state }) => [
       ...(state ? [state] : []),
       ...entries.flatMap(({ outputs }) => outputs.flatMap(keptIn)),

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ask, idle, reload, results, run, type } from "./browser";
-import { button, click, ENDLESS, isInSight, PHONE, play, visit } from "./harness";
+import { button, click, ENDLESS, isInSight, link, PHONE, play, visit } from "./harness";
 
 const LESSON = `take 1..3
 quiz "What is the value of 7?", sg(7)
@@ -17,7 +17,7 @@ test("a link to a lesson hides the answers, and waits at each quiz and game", as
   const teacher = await visit();
   await teacher.getByRole("textbox", { name: "Script" }).fill(LESSON);
   await click(teacher, "Link");
-  const page = await visit(new URL(await teacher.locator("#link-text").inputValue()).hash);
+  const page = await visit(new URL(await teacher.locator("#link-text").inputValue()).hash, PHONE);
   await click(page, "Next");
   await page.keyboard.press("Enter");
   await reload(page);
@@ -29,10 +29,22 @@ test("a link to a lesson hides the answers, and waits at each quiz and game", as
   await page.keyboard.press("Enter");
   await button(page, "heap 1, counter 1").waitFor();
   assert.doesNotMatch(await results(page), /easy/);
-  await click(page, "Skip this", "Next");
+  await click(page, "Skip this");
+  assert.ok(await isInSight(page, ".next"));
+  await click(page, "Next");
   assert.match(await results(page), /easy.*sg 7 = 7/s);
   await click(page, "Show the script");
   assert.ok(await page.locator("#editor").isVisible());
+});
+
+test("a lesson waits at each quiz of a loop, and its progress is listed with the scripts", async () => {
+  const page = await visit(
+    link('for k in 1..2 { quiz "Well?", k; print "It was", k }').replace("script", "lesson"),
+  );
+  await click(page, "Next", "Show the answer");
+  assert.match(await results(page), /The answer is 1.*It was 1.*Well\?[^2]*$/s);
+  await click(page, /Back to your work/, "Files", /^shared.gdl/);
+  await page.getByText("It was 1").waitFor();
 });
 
 test("a lesson at the prompt runs no further than it is shown, and a stopped step can be taken again", async () => {

@@ -2,20 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ask, edit, go, idle, reload, results, run, serve, type } from "./browser";
-import {
-  addFile,
-  blank,
-  button,
-  click,
-  downloaded,
-  ENDLESS,
-  link,
-  play,
-  script,
-  secondTab,
-  visit,
-} from "./harness";
+import { ask, edit, go, idle, reload, results, run, serve, start, type } from "./browser";
+import { addFile, blank, click, downloaded, ENDLESS, link, play, script, secondTab, visit } from "./harness";
 
 const READ = 'print readlines("notes.txt")';
 
@@ -56,7 +44,7 @@ test("what a script writes is on its card, and replaces no file", async () => {
 
 test("definitions that are saved at the prompt can be loaded after another run", async () => {
   const page = await visit();
-  await ask(page, 'let k = 41; save "mine.gdl"');
+  for (const k of [7, 41]) await ask(page, `let k = ${k}; save "mine.gdl"`);
   await run(page, 'load "mine.gdl"\nprint k + 1');
   assert.match(await results(page), /42/);
 });
@@ -114,8 +102,13 @@ test("Ctrl+Enter at the prompt asks the question, and a run that drops definitio
   await page.keyboard.press("Control+Enter");
   await idle(page);
   assert.match(await results(page), /sg 8 = 8/);
-  await click(page, "Run", "Undo the run");
+  await click(page, "Run");
+  await ask(page, "let later = 42");
+  await reload(page);
+  await click(page, /other run/);
   assert.match(await ask(page, "sg 9"), /sg 9 = 9/);
+  await click(page, /other run/);
+  assert.match(await ask(page, "print later"), /42/);
 });
 
 test("a line that waits says so, and outlasts Stop", async () => {
@@ -179,5 +172,7 @@ test("a script with a syntax error leaves the last good run", async () => {
   assert.equal(await page.locator(".error").count(), 1);
   assert.match(await results(page), /sg 4 = 2.*Error.*last run that worked/s);
   assert.match(await ask(page, "sg 5"), /sg 5 = 0/);
-  assert.ok(await button(page, "Undo the run").isHidden());
+  await start(page, ENDLESS);
+  await click(page, "Stop");
+  assert.match(await ask(page, "sg 4"), /sg 4 = 2/);
 });
