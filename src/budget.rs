@@ -58,7 +58,7 @@ pub struct Limits {
     pub effort: f64,
     /// The vector instructions to use.
     pub(crate) simd: Simd,
-    /// The most threads for a table; `None` is one for each core.
+    /// The most threads for a table or a search; `None` is one for each core.
     pub(crate) threads: Option<usize>,
 }
 
@@ -240,9 +240,22 @@ impl Budget {
     /// Runs `job` on each piece and its number, on all the threads that are allowed if it is `long`.
     /// How work is cut into pieces must not depend on the threads, or the budgets would.
     pub fn share<T: Send>(&self, long: bool, pieces: &mut [T], job: impl Fn(usize, &mut T) + Sync) {
-        let threads =
-            if long && pieces.len() > 1 { self.limits.threads.unwrap_or_else(cores) } else { 1 };
+        let threads = if long && pieces.len() > 1 { self.threads() } else { 1 };
         share(threads, pieces, job);
+    }
+
+    pub fn threads(&self) -> usize {
+        self.limits.threads.unwrap_or_else(cores)
+    }
+
+    /// The limits for a thread that helps. It has none of its own, as the one that it helps stops it.
+    pub fn for_helper(&self) -> Limits {
+        Limits { simd: self.limits.simd, ..Limits::default() }
+    }
+
+    /// The bytes that the command may still allocate.
+    pub fn room(&self) -> usize {
+        self.memory().saturating_sub((self.limits.allocated)().saturating_sub(self.inherited))
     }
 
     pub fn memory(&self) -> usize {

@@ -92,6 +92,37 @@ fn avx512<T>(kernel: impl FnOnce() -> T) -> T {
     kernel()
 }
 
+/// Starts to bring an item into the cache.
+#[inline(always)]
+pub fn prefetch<T>(item: &T) {
+    // SAFETY: every x86-64 processor has SSE, and a prefetch touches nothing.
+    #[cfg(target_arch = "x86_64")]
+    #[allow(unsafe_code)]
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+    }
+    _ = item;
+}
+
+/// Asks for large pages, on which reads from all over a table miss far fewer address translations.
+pub fn prefer_large_pages<T>(table: &mut [T]) {
+    #[cfg(all(target_os = "linux", feature = "cli"))]
+    {
+        const PAGE: usize = 2 << 20;
+        let start = table.as_mut_ptr().cast::<u8>();
+        let skipped = start.align_offset(PAGE);
+        let length = size_of_val(table).saturating_sub(skipped) / PAGE * PAGE;
+        let start = start.wrapping_add(skipped).cast();
+        // SAFETY: the range lies within the slice, and this advice changes none of its contents.
+        #[allow(unsafe_code)]
+        if length > 0 {
+            _ = unsafe { rustix::mm::madvise(start, length, rustix::mm::Advice::LinuxHugepage) };
+        }
+    }
+    _ = table;
+}
+
 /// The threads that this process can run at once.
 pub fn cores() -> usize {
     static CORES: Lazy<usize> =
@@ -116,12 +147,20 @@ pub fn share<T: Send>(threads: usize, pieces: &mut [T], job: impl Fn(usize, &mut
     let (wanted, queue) = (threads.min(pieces.len()), Mutex::new(pieces.iter_mut().enumerate()));
     let next = || queue.lock().ok()?.next();
     let drain = || std::iter::from_fn(next).for_each(|(number, piece)| job(number, piece));
-    match wanted {
+    with_help(if wanted > 1 { threads } else { 1 }, &drain, drain);
+}
+
+/// Runs `main` on this thread and `help` on each of the others, and waits for them all.
+pub fn with_help<T>(threads: usize, help: &(dyn Fn() + Sync), main: impl FnOnce() -> T) -> T {
+    match threads {
         #[cfg(feature = "cli")]
         2.. if let Some(pool) = helpers(threads - 1) => pool.in_place_scope(|scope| {
-            (1..wanted).for_each(|_| scope.spawn(|_| drain()));
-            drain();
+            (1..threads).for_each(|_| scope.spawn(|_| help()));
+            main()
         }),
-        _ => drain(),
+        _ => {
+            _ = help;
+            main()
+        }
     }
 }

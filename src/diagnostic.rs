@@ -219,3 +219,11 @@ pub fn join<T: fmt::Display>(items: impl IntoIterator<Item = T>, separator: &str
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// `None` after a fault in the input, such as a rule that fails. A stop is passed on.
+pub fn unless_faulty<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(Error::Bad(_)) => Ok(None),
+        other => other.map(Some),
+    }
+}

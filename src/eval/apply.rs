@@ -71,7 +71,10 @@ impl Builtin {
                 .help("ask the game itself, as in sg(n) or loses(n)")),
             Len => match nodes[0].value(frame, cx)? {
                 Value::Set(set) => Ok(set.len().into()),
-                Value::Text(text) => Ok(text.chars().count().into()),
+                Value::Text(text) => Ok(cx
+                    .symbols(&text)?
+                    .map_or_else(|| text.chars().count(), |all| all.len())
+                    .into()),
                 other => Ok(other.items(cx)?.len().into()),
             },
             Distinct | Sort | Reverse | FromDigits => self.on_list(nodes, frame, cx),

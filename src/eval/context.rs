@@ -1,13 +1,18 @@
 //! What an evaluation can reach, and the record of what its result rests on.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
+use super::recent::Recent;
 use super::too_many_items;
 use super::{GameRef, MAX_ITEMS, Question, Trace, Value};
 use crate::basis::{Basis, Status};
 use crate::budget::Budget;
 use crate::diagnostic::{Result, Span};
 use crate::number::Int;
+
+/// A string or a list that is longer than this is worth remembering things about.
+pub(super) const LONG: usize = 64;
 
 /// The world outside expressions.
 pub trait Oracle {
@@ -53,6 +58,10 @@ pub struct Cx<'a> {
     /// The decisions so far, while they are being watched. The flag is quicker to test.
     pub(super) trace: RefCell<Option<Trace>>,
     pub(super) watching: Cell<bool>,
+    symbols: Recent<str, Rc<[char]>>,
+    /// The hashes of long arguments.
+    pub(super) text_hashes: Recent<str, u64>,
+    pub(super) list_hashes: Recent<Vec<Value>, u64>,
 }
 
 impl<'a> Cx<'a> {
@@ -66,6 +75,9 @@ impl<'a> Cx<'a> {
             stack: 0.into(),
             trace: RefCell::default(),
             watching: false.into(),
+            symbols: Recent::default(),
+            text_hashes: Recent::default(),
+            list_hashes: Recent::default(),
         }
     }
 
@@ -114,6 +126,18 @@ impl<'a> Cx<'a> {
     /// Whether an answer with this basis may be used.
     pub fn accepts(&self, basis: &Basis) -> bool {
         !self.strict.get() || basis.status <= Status::Proved
+    }
+
+    /// The symbols of a string, if it is too long to go through for each one that is wanted.
+    pub(super) fn symbols(&self, text: &Rc<str>) -> Result<Option<Rc<[char]>>> {
+        let mut work = text.len().min(LONG) as u64;
+        let symbols = (text.len() > LONG).then(|| {
+            self.symbols.about(text, || {
+                work = text.len() as u64;
+                text.chars().collect()
+            })
+        });
+        self.budget.spend(work).map(|()| symbols)
     }
 
     /// Adds to a list, within the limits on its length and on memory.

@@ -1,10 +1,14 @@
 //! Functions made with `let`.
 
 use std::cell::RefCell;
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::model::{Remembered, Slots};
+use foldhash::fast::FixedState;
+
+use super::context::LONG;
+use super::model::{Arguments, Remembered, Slots};
 use super::{Cx, Frame, Function, MAX_RECURSION, Op, Resolver, Scope, Value};
 use crate::diagnostic::{Error, Result};
 
@@ -13,6 +17,31 @@ use crate::syntax::ast::{Binding, Name};
 
 /// The results that one function remembers before it starts afresh.
 const MAX_REMEMBERED: usize = 4_000_000;
+
+impl Arguments {
+    fn new(slots: Slots, cx: &Cx) -> Self {
+        let state = FixedState::default();
+        let mut hasher = state.build_hasher();
+        for slot in &slots {
+            match slot {
+                Value::List(items) if items.len() > LONG => {
+                    hasher.write_u64(cx.list_hashes.about(items, || state.hash_one(items)))
+                }
+                Value::Text(text) if text.len() > LONG => {
+                    hasher.write_u64(cx.text_hashes.about(text, || state.hash_one(text)))
+                }
+                short => short.hash(&mut hasher),
+            }
+        }
+        Self { hash: hasher.finish(), slots }
+    }
+}
+
+impl Hash for Arguments {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.hash);
+    }
+}
 
 impl Function {
     pub fn define(syntax: &Arc<Binding>, scope: &Scope, cx: &Cx) -> Result<Self> {
@@ -58,6 +87,7 @@ impl Function {
         if !self.remembers {
             return self.run(arguments, cx);
         }
+        let arguments = Arguments::new(arguments, cx);
         match self.remembered.borrow().get(&arguments) {
             Some((value, None)) => return Ok(value.clone()),
             Some((value, Some(basis))) if cx.accepts(basis) => {
@@ -68,11 +98,11 @@ impl Function {
         }
         cx.budget.spend(150)?;
         let (value, basis): Remembered = if self.asks {
-            let (value, basis) = cx.apart(|| self.run(arguments.clone(), cx))?;
+            let (value, basis) = cx.apart(|| self.run(arguments.slots.clone(), cx))?;
             cx.rest_on(&basis);
             (value, Some(basis.into()))
         } else {
-            (self.run(arguments.clone(), cx)?, None)
+            (self.run(arguments.slots.clone(), cx)?, None)
         };
         let mut remembered = self.remembered.borrow_mut();
         if remembered.len() >= MAX_REMEMBERED {

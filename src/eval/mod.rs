@@ -17,6 +17,7 @@ mod node;
 mod operate;
 mod position;
 mod readings;
+mod recent;
 mod resolve;
 mod run;
 mod scope;

@@ -124,7 +124,14 @@ pub struct Function {
     pub basis: Basis,
     /// The same function as rules call it, if a comparison in it hangs on the rounding of `/`.
     pub(super) in_rules: Option<OnceCell<Rc<Function>>>,
-    pub(super) remembered: RefCell<HashMap<Slots, Remembered>>,
+    pub(super) remembered: RefCell<HashMap<Arguments, Remembered>>,
+}
+
+/// The arguments of a call. A long one is hashed only once, and is mostly compared by its address.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Arguments {
+    pub hash: u64,
+    pub slots: Slots,
 }
 
 /// A result, with what it rests on if the function asks about a game.

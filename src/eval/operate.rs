@@ -170,12 +170,11 @@ pub(super) fn offset(at: &Value, length: usize) -> Result<usize> {
 pub fn index(list: &Value, at: &Value, cx: &Cx) -> Result<Value> {
     match (list, at) {
         (Value::Text(text), Value::Int(_)) => {
-            cx.budget.spend(text.len() as u64)?;
-            return Ok(text
-                .chars()
-                .nth(offset(at, text.chars().count())?)
-                .unwrap_or_default()
-                .into());
+            let symbol = match cx.symbols(text)? {
+                Some(symbols) => symbols[offset(at, symbols.len())?],
+                None => text.chars().nth(offset(at, text.chars().count())?).unwrap_or_default(),
+            };
+            return Ok(symbol.into());
         }
         (Value::Text(text), Value::Tuple(_)) => {
             return cx.budget.spend(5 * text.len() as u64).and(list.cell(at));

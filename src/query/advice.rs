@@ -85,7 +85,9 @@ impl Solver {
                 return Ok(Some(moves.swap_remove(quickest.unwrap_or(0))));
             }
         }
-        let mut moves: Vec<Move> = sum.moves(cx)?;
+        // In a lost position any move will do, and otherwise the one that saves the game may be anywhere.
+        let mut moves =
+            if outcome == Some(Outcome::P) { sum.some_moves(cx)? } else { sum.moves(cx)? };
         let mut chosen: Option<usize> = None;
         if outcome == Some(Outcome::P) {
             chosen = self.by_remoteness(sum, &moves, play, true, cx)?;

@@ -103,7 +103,10 @@ impl Solver {
         let climbs = parts().all(|part| part.bits() <= 24) && self.may_climb(sum, play, cx)?;
         let is_small = sum.volume() <= if sum.parts.len() > 1 { 4000 } else { 1_000_000 }
             && parts().map(Position::weight).sum::<u64>() <= 64;
-        let work = if climbs {
+        let work = if climbs && sum.parts.len() > 1 {
+            // The parts can be played in any order, so a search finds the length soon or not at all.
+            work / 10
+        } else if climbs {
             20 * work
         } else if is_small {
             work

@@ -171,7 +171,7 @@ impl Game {
     ) -> Result<Vec<(Value, Claim)>> {
         self.rules.require_impartial()?;
         Positions::afford(&positions.len().into(), 1000, cx)?;
-        let mut explorer = Explorer::of_sums(vec![self.rules.clone()], play);
+        let mut explorer = Explorer::of_sums(vec![self.rules.clone()], play, cx)?;
         let keys: Vec<_> = positions.iter().map(|position| explorer.key(&position)).collect();
         let (claims, complete) = explorer.certificate(&keys, cx)?;
         cx.rest_on(&if complete { Basis::default() } else { Basis::unknown(&ran_out(&explorer)) });

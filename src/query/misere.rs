@@ -7,13 +7,13 @@ use super::quotients::Pretending;
 use super::strategies::reference;
 use super::strategy::Attempt;
 use super::tame::Tame;
-use super::thresholds::QUOTIENT;
+use super::thresholds::{FEW_HEAPS, QUOTIENT};
 use super::{Game, Move, Solver, Sum};
 use crate::basis::Basis;
 use crate::diagnostic::{Error, Halt, Result};
 use crate::eval::{Cx, Position};
 use crate::number::Int;
-use crate::rules::{Choice, Heaps, Skim};
+use crate::rules::{Choice, Heaps, Shape, Skim};
 use crate::solver::{Element, Fact, Genus, Outcome, Play, Want};
 
 impl Solver {
@@ -44,6 +44,28 @@ impl Solver {
             Some(found.monoid.is_losing(found.product(0, sum.parts.iter().map(|part| &part.1))?))
         });
         Ok(lost.map(|lost| Fact::of_outcome(if lost { Outcome::P } else { Outcome::N })).into())
+    }
+
+    /// For a few small heaps of games whose moves only take and break, so that play is sure to end.
+    pub(super) fn by_cut_offs(
+        &self,
+        sum: &Sum,
+        want: Want,
+        work: u64,
+        cx: &Cx,
+    ) -> Result<Attempt<Fact>> {
+        let shapes: Vec<_> =
+            sum.games.iter().map(|game| game.rules.shape(cx)).collect::<Result<_>>()?;
+        if want == Want::Value
+            || sum.volume() > FEW_HEAPS
+            || shapes.iter().any(|shape| matches!(shape, Shape::General))
+        {
+            return Ok(Attempt::PASS);
+        }
+        self.exploring(sum, Play::Misere, cx, |explorer, key| {
+            let is_settled = explorer.prune(key, want, cx.budget.scaled(work), cx)?;
+            Ok(is_settled.then(|| explorer.known(key)).into())
+        })
     }
 
     pub(super) fn by_forms(&self, sum: &Sum, _: Want, work: u64, cx: &Cx) -> Result<Attempt<Fact>> {

@@ -1,5 +1,8 @@
 //! Finds winning moves.
 
+use std::rc::Rc;
+
+use super::games::Sums;
 use super::side::Side;
 use super::sums::nim_sum;
 use super::{Game, Move, Positions, Solver, Sum};
@@ -254,9 +257,48 @@ impl Solver {
         };
         let (mut ranked, complete): Ranked =
             by_values.map_or_else(|| self.moves_by_search(sum, play, most, cx), Ok)?;
+        if !complete && self.depends_on_timing(sum, play, cx) {
+            return Ok((self.easiest_winning_move(sum, play, cx)?.into_iter().collect(), true));
+        }
         ranked.sort_by(|a, b| (a.0, a.1.part, &a.1.to).cmp(&(b.0, b.1.part, &b.1.to)));
         let more: bool = !complete || ranked.len() > most;
         Ok((ranked.into_iter().take(most).map(|(_, one)| one).collect(), more))
+    }
+
+    /// Whether threads may have decided which of its options are known.
+    fn depends_on_timing(&self, sum: &Sum, play: Play, cx: &Cx) -> bool {
+        let is_timed = |game: &Rc<Game>| {
+            game.side(play, cx).is_ok_and(|side| side.explorer.depends_on_timing())
+        };
+        let is_own =
+            |sums: &&Sums| sums.play == play && Rc::ptr_eq(&sums.rules[0], &sum.games[0].rules);
+        sum.games.iter().any(is_timed)
+            || self
+                .sums
+                .borrow()
+                .iter()
+                .filter(is_own)
+                .any(|sums| sums.explorer.depends_on_timing())
+    }
+
+    /// The first winning move in an order that depends on the position alone.
+    fn easiest_winning_move(&self, sum: &Sum, play: Play, cx: &Cx) -> Result<Option<Move>> {
+        let mut options = Vec::new();
+        self.exploring(sum, play, cx, |explorer, _| {
+            for (one, option) in stopped_early(sum.options(cx))?.unwrap_or_default() {
+                options.push((explorer.difficulty(&option.parts, cx)?, one, option));
+            }
+            Ok(())
+        })?;
+        options.sort_by_key(|(difficulty, ..)| *difficulty);
+        for (_, one, option) in options {
+            let (fact, basis) = cx.apart(|| self.fact(&option, play, Want::Outcome, cx))?;
+            if fact.outcome == Some(Outcome::P) {
+                cx.rest_on(&basis);
+                return Ok(Some(one));
+            }
+        }
+        Ok(None)
     }
 
     fn moves_by_xor(&self, sum: &Sum, most: usize, cx: &Cx) -> Result<Option<Ranked>> {

@@ -1,6 +1,7 @@
 //! The order in which strategies are tried on positions of one game.
 
 use super::side::Side;
+use super::strategies::sizes::has_large_number;
 use super::strategies::{
     climb, fitted, graph, grid, memo, pattern, pruned, reference, search, sieve, stretches, table,
 };
@@ -17,12 +18,12 @@ type Strategy = fn(&mut Side, &Question, u64, &Cx) -> Result<Attempt>;
 /// Cheap before costly, and at a like cost, computed or proved before checked.
 const PLAN: &[Step<Strategy>] = &[
     Step("grid", grid::small, UTMOST),
-    Step("search", graph::attempt, 0),
-    Step("pattern", fitted::across_parameters, 0),
+    Step("retrograde", graph::attempt, 0),
+    Step("parameters", fitted::across_parameters, 0),
     Step("table", table::attempt, CHEAP),
     Step("pattern", pattern::proved, 0),
     Step("stretches", stretches::attempt, QUICK_LOOK),
-    Step("stretches", climb::attempt, LOOK),
+    Step("climb", climb::attempt, LOOK),
     Step("memo", memo::quick, 0),
     Step("grid", grid::medium, 6 * PATIENT),
     Step("pattern", pattern::proved, QUICK_LOOK),
@@ -31,16 +32,16 @@ const PLAN: &[Step<Strategy>] = &[
     Step("pattern", pattern::proved, LOOK),
     Step("table", table::attempt, 0),
     Step("memo", memo::quick, 0),
-    Step("pattern", pattern::checked, 0),
-    Step("pattern", fitted::along_lines, 0),
-    Step("pattern", fitted::on_shapes, 0),
+    Step("checked pattern", pattern::checked, 0),
+    Step("lines", fitted::along_lines, 0),
+    Step("shapes", fitted::on_shapes, 0),
     Step("sieve", sieve::attempt, UTMOST),
     Step("table", table::attempt, UTMOST),
     Step("pattern", pattern::proved, 0),
-    Step("pattern", fitted::across_parameters, LOOK),
+    Step("parameters", fitted::across_parameters, LOOK),
     Step("grid", grid::large, 6 * PATIENT),
     Step("memo", memo::full, 0),
-    Step("search", pruned::attempt, 6 * PATIENT),
+    Step("cut-offs", pruned::attempt, UTMOST / 2),
     Step("search", search::attempt, 0),
 ];
 
@@ -81,7 +82,11 @@ impl Side {
             let question = Question { positions: open, farthest: farthest.clone(), want };
             let attempt = match strategy(self, &question, cx.budget.scaled(work), cx) {
                 // Why a pattern was not trusted says more than that the position is too large to search.
-                Err(Error::Bad(why)) if why.fault == Fault::TooMany && !doubt.notes.is_empty() => {
+                // And where its numbers are large, that is no fault of the rules.
+                Err(Error::Bad(why))
+                    if why.fault == Fault::TooMany
+                        && (!doubt.notes.is_empty() || has_large_number(&farthest)) =>
+                {
                     Attempt::because(&why.message)
                 }
                 attempt => attempt?,

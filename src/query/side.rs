@@ -41,7 +41,7 @@ impl Side {
             laws.keep_proved(pattern.into(), 0);
         }
         let (table, explorer) =
-            (Table::new(&rules, play, cx)?, Explorer::of_game(rules.clone(), play));
+            (Table::new(&rules, play, cx)?, Explorer::of_game(rules.clone(), play, cx)?);
         Ok(Self {
             rules,
             play,

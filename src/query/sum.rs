@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use super::thresholds::{CANCELLED_BITS, CHEAP};
 use super::{Game, Positions};
 use crate::diagnostic::{Error, Halt, Result};
@@ -87,6 +89,24 @@ impl Sum {
                 .options(from, cx)?
                 .into_iter()
                 .try_for_each(|to| cx.push(&mut moves, Move { part, to }))?;
+        }
+        Ok(moves)
+    }
+
+    /// Every move, or of very many the first and the last few thousand.
+    pub(super) fn some_moves(&self, cx: &Cx) -> Result<Vec<Move>> {
+        let mut moves = Vec::new();
+        for (part, (game, from)) in self.parts.iter().enumerate() {
+            let rules = self.games[*game].rules.of(self.turn()?);
+            let skim = Skim::of_ends(2000);
+            let mut options = Vec::new();
+            let mut keep = |heaps: &[Position]| {
+                cx.push(&mut options, heaps.iter().cloned().sorted().collect::<Heaps>())
+            };
+            rules.skim(from, &skim, cx, &mut |choice| skim.each(choice, cx, &mut keep))?;
+            // What was skipped may hold the only moves there are.
+            let options = if options.is_empty() { rules.options(from, cx)? } else { options };
+            moves.extend(options.into_iter().sorted().dedup().map(|to| Move { part, to }));
         }
         Ok(moves)
     }

@@ -7,7 +7,7 @@ use super::partizan;
 use super::strategies::reference::graph as reference;
 use super::strategies::search::{find_traps, ran_out};
 use super::strategy::{Attempt, OfSums, Step};
-use super::thresholds::{PART_BYTES, QUOTIENT};
+use super::thresholds::{CHEAP, PART_BYTES, QUOTIENT};
 use super::{Column, Game, Positions, Solver, Sum, despite_limits};
 use crate::basis::Basis;
 use crate::diagnostic::{Error, Result, brief};
@@ -21,6 +21,7 @@ const PLANS: [&[Step<OfSums>]; 2] = [
     &[Step("xor", Solver::by_xor, 0)],
     &[
         Step("tame", Solver::by_tameness, 0),
+        Step("cut-offs", Solver::by_cut_offs, CHEAP),
         Step("quotient", Solver::by_quotient, QUOTIENT / 25),
         Step("forms", Solver::by_forms, QUOTIENT / 50),
         Step("quotient", Solver::by_quotient, QUOTIENT),
@@ -209,7 +210,7 @@ impl Solver {
         // It is taken out while in use, because a rule may ask about another sum.
         let mut explorer: Explorer = match cached {
             Some(index) => self.sums.borrow_mut().remove(index).explorer,
-            None => Explorer::of_sums(sum.rules(), play),
+            None => Explorer::of_sums(sum.rules(), play, cx)?,
         };
         let result: Result<T> =
             explorer.key_of_sum(&sum.parts, mover, cx).and_then(|key| job(&mut explorer, key));

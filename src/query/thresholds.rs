@@ -44,6 +44,9 @@ pub const REFERENCE_LOOK: usize = 1 << 10;
 /// The work for a quotient that is asked for without `upto`, or that a sum needs.
 pub const QUOTIENT: u64 = 5 * SECOND;
 
+/// A misère sum whose heaps have at most this product is searched before a quotient is built.
+pub const FEW_HEAPS: usize = 64;
+
 /// About the memory that solving a sum takes for each of its parts.
 pub const PART_BYTES: usize = 128;
 /// Equal heaps of more bits than this are cancelled rather than solved.

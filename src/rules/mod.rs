@@ -5,6 +5,7 @@ mod compile;
 mod doubts;
 mod edges;
 mod elsewhere;
+mod listed;
 mod lookback;
 mod machine;
 mod negatives;
@@ -28,14 +29,15 @@ use std::sync::Arc;
 use once_cell::unsync::OnceCell;
 
 pub use choice::{Choice, Heaps};
+pub use listed::Options;
 pub use lookback::Lookback;
-pub use machine::{BLOCK, Blocks, END, Key, Lanes, Layout, Listing, Machine};
+pub use machine::{BLOCK, Blocks, Compiled, END, Key, Lanes, Layout, Listing, Machine};
 pub use players::not_impartial;
 pub use shape::Shape;
 pub use skim::Skim;
 pub use stay::Stay;
 pub use take_break::TakeBreak;
-pub use tiling::{NEGATED, Patch, Tiling};
+pub use tiling::{NEGATED, Patch, SmallBoards, Tiling};
 pub use trap::Trap;
 
 use crate::basis::Basis;

@@ -1,14 +1,18 @@
-//! Answers for single positions by search: depth first where play ends, and the sound search
-//! where it may not.
+//! Answers for single positions by search. It picks among the fold, the search with cut-offs and, where
+//! play may not end, the sound search.
 
 use std::rc::Rc;
 
-use super::couples::Couples;
-use super::memo::{Descent, Measure, Memo};
+use foldhash::HashMap;
+
+use super::bounded::{Bounded, Verdict, difficulty};
+use super::domain::{Turn, Turns};
+use super::fold::{Algebra, Descent, Fold};
+use super::measures::{Lengths, Nimbers};
 use super::misere::Forms;
 use super::remoteness::Deepening;
 use super::search::Search;
-use super::space::{Component, Key, Space};
+use super::space::{Component, Grain, Key, Parts, Space, View};
 use super::{Claim, Fact, Genus, Outcome, Play, Remoteness, Table, Want};
 use crate::budget::SECOND;
 use crate::diagnostic::{Error, Fault, Halt, Result};
@@ -16,6 +20,10 @@ use crate::eval::{Cx, Position, Value};
 use crate::forms::Player;
 use crate::rules::Ruleset;
 
+/// The work for a search of everything below a position, or for one with cut-offs.
+const FULL: u64 = 8 * SECOND;
+/// Longer chains of positions are left to the searches, as adding their forms takes a stack.
+const FORM_DEPTH: usize = 20_000;
 /// The work that each position of a table may take in a search.
 const WORK_PER_TARGET: u64 = 30_000;
 
@@ -29,13 +37,22 @@ pub enum Effort {
 
 pub struct Explorer {
     space: Space,
-    values: Memo,
-    couples: Couples,
-    lengths: Memo,
-
+    play: Play,
+    /// Whether values are found part by part.
+    grain: Grain,
+    values: Fold,
+    lengths: Fold,
+    /// The search with cut-offs on parts, and on whole positions.
+    of_parts: Bounded<Key>,
+    of_turns: Bounded<Turn>,
+    /// What those were asked, as their tables may drop it.
+    answers: HashMap<Key, Fact>,
+    /// The last position for which they had too little work, and that work.
+    too_hard: Option<(Key, u64)>,
     search: Search,
     deepening: Deepening,
     forms: Forms,
+    forms_of_parts: Fold,
     /// The work with which a canonical form was last out of reach, and the size of its position.
     forms_failed: (u64, u32),
     /// Whether a depth-first search has met a cycle, or play that grew away from it.
@@ -46,28 +63,31 @@ pub struct Explorer {
 
 impl Explorer {
     /// For single positions of one game.
-    pub fn of_game(rules: Rc<Ruleset>, play: Play) -> Self {
-        let mut explorer = Self::of_sums(vec![rules], play);
-        if play == Play::Normal {
-            explorer.values = Memo::new(Measure::Apart);
-        }
-        explorer
+    pub fn of_game(rules: Rc<Ruleset>, play: Play, cx: &Cx) -> Result<Self> {
+        let grain = if play == Play::Normal { Grain::Apart } else { Grain::InTurn };
+        Ok(Self { grain, ..Self::of_sums(vec![rules], play, cx)? })
     }
 
     /// For sums across these games, each taken as one whole position.
-    pub fn of_sums(games: Vec<Rc<Ruleset>>, play: Play) -> Self {
-        Self {
-            space: Space::new(games),
-            values: Memo::new(Measure::Whole(play)),
-            couples: Couples::default(),
-            lengths: Memo::new(Measure::Remoteness(play)),
+    pub fn of_sums(games: Vec<Rc<Ruleset>>, play: Play, cx: &Cx) -> Result<Self> {
+        Ok(Self {
+            space: Space::new(games, cx)?,
+            play,
+            grain: Grain::InTurn,
+            values: Fold::default(),
+            lengths: Fold::default(),
+            of_parts: Bounded::default(),
+            of_turns: Bounded::default(),
+            answers: HashMap::default(),
+            too_hard: None,
             search: Search::new(play),
             deepening: Deepening::default(),
             forms: Forms::default(),
+            forms_of_parts: Fold::default(),
             forms_failed: (0, 0),
             loops: false,
             too_deep: false,
-        }
+        })
     }
 
     pub fn key(&mut self, position: &Position) -> Key {
@@ -78,9 +98,29 @@ impl Explorer {
         self.space.find(position)
     }
 
+    fn split(&mut self, components: &[Component], cx: &Cx) -> Result<Parts> {
+        let mut parts = Parts::new();
+        for (game, position) in components {
+            parts.extend(self.space.split(*game, position, cx)?);
+        }
+        Ok(parts)
+    }
+
     pub fn key_of_sum(&mut self, parts: &[Component], mover: Player, cx: &Cx) -> Result<Key> {
-        let key = self.space.sum(parts.into(), cx)?;
+        let parts = self.split(parts, cx)?;
+        let key = self.space.sum(parts, cx)?;
         Ok(self.space.with_turn(key, mover))
+    }
+
+    /// How late the search with cut-offs would try an option with these parts.
+    pub fn difficulty(&mut self, parts: &[Component], cx: &Cx) -> Result<u64> {
+        let parts = self.split(parts, cx)?;
+        Ok(difficulty(parts.iter().map(|&part| self.space.size(part))))
+    }
+
+    /// Whether what it knows without further work may depend on the timing of threads.
+    pub fn depends_on_timing(&self) -> bool {
+        self.of_parts.was_long() || self.of_turns.was_long()
     }
 
     pub fn loops(&self) -> bool {
@@ -89,13 +129,19 @@ impl Explorer {
 
     /// How many positions the searches have looked at.
     pub fn touched(&self) -> u64 {
-        self.search.touched() + (self.values.len() + self.couples.len()) as u64
+        self.search.touched()
+            + self.values.len() as u64
+            + self.of_parts.positions()
+            + self.of_turns.positions()
     }
 
     pub fn bytes(&self) -> usize {
         self.space.bytes()
             + self.values.bytes()
-            + self.couples.bytes()
+            + self.of_parts.bytes()
+            + self.of_turns.bytes()
+            + 80 * self.answers.capacity()
+            + self.forms_of_parts.bytes()
             + self.lengths.bytes()
             + self.search.bytes()
             + self.deepening.bytes()
@@ -104,11 +150,32 @@ impl Explorer {
 
     /// What is known without further work.
     pub fn known(&self, key: Key) -> Fact {
-        let searched = || match (self.search.ledger.fact(key), self.couples.fact(key)) {
-            (fact, Some(pruned)) if !fact.answers(Want::Value) => pruned,
-            (fact, _) => fact,
+        let searched = || match self.search.ledger.fact(key) {
+            fact if fact.answers(Want::Value) => fact,
+            fact => self.cut_off(key).unwrap_or(fact),
         };
         self.values.get(key).map_or_else(searched, Fact::of_value)
+    }
+
+    /// What the search with cut-offs has found. Once play is seen to loop that is set aside, as it gives
+    /// no rank by which a winner could make progress.
+    fn cut_off(&self, key: Key) -> Option<Fact> {
+        if self.loops {
+            return None;
+        }
+        let listed = match self.grain {
+            Grain::Apart => self.of_parts.fact(key),
+            _ => self.of_turns.fact(self.turn(key)),
+        };
+        listed
+            .into_iter()
+            .chain(self.answers.get(&key).cloned())
+            .max_by_key(|fact| fact.answers(Want::Value))
+    }
+
+    fn turn(&self, key: Key) -> Turn {
+        let (position, mover) = self.space.turn_of(key);
+        [position, mover as Key]
     }
 
     /// A measure that falls along a winning strategy. Where play must end anyway it is 0.
@@ -154,30 +221,71 @@ impl Explorer {
             return Ok(false);
         }
         let deepest = self.deepest(key, cx);
-        let mut solve = |depth| self.values.solve(key, depth, table, &mut self.space, cx);
+        let mut nimbers = Nimbers { play: self.play, grain: self.grain, table };
+        let mut solve = |depth| self.values.solve(key, depth, &mut nimbers, &mut self.space, cx);
         let descent = match effort {
             Effort::Probe => cx.budget.within(SECOND / 2, || solve(20_000))?,
-            Effort::Full => cx.budget.within(cx.budget.patient(8 * SECOND), || solve(deepest))?,
+            Effort::Full => cx.budget.within(cx.budget.patient(FULL), || solve(deepest))?,
         };
         self.loops = matches!(descent, Some(Descent::Cycle | Descent::Grows));
         self.too_deep |= descent == Some(Descent::TooDeep) && effort == Effort::Full;
-        Ok(matches!(descent, Some(Descent::Done(_))))
+        // A value that was given for the position itself is in no memo.
+        let value = descent.and_then(Descent::value);
+        self.answers.extend(
+            value
+                .filter(|_| self.values.get(key).is_none())
+                .map(|value| (key, Fact::of_value(value))),
+        );
+        Ok(value.is_some())
     }
 
-    /// Tries the search with cut-offs, in normal play, and returns whether that settled the position.
+    /// The parts that a position falls into, if it has not been split yet.
+    fn parts(&mut self, key: Key, cx: &Cx) -> Result<Parts> {
+        match self.space.parts(key)[..] {
+            [only] if !Space::is_packed(only) => self.split(&[self.space.component(only)], cx),
+            ref parts => Ok(parts.into()),
+        }
+    }
+
+    /// Whether the search with cut-offs has just failed on this position, with no less work.
+    fn is_too_hard(&self, key: Key, work: u64) -> bool {
+        self.too_hard.is_some_and(|(hard, allowed)| hard == key && work <= allowed)
+    }
+
+    /// Tries the search with cut-offs, and returns whether that settled the position.
     pub fn prune(&mut self, key: Key, want: Want, work: u64, cx: &Cx) -> Result<bool> {
-        if self.loops {
+        if self.loops || self.is_too_hard(key, work) {
             return Ok(false);
         }
-        let settle = || self.couples.settle(key, want, &mut self.space, cx);
-        match cx.budget.within(work, settle) {
-            Err(Error::Halt(Halt::Enough)) => Ok(false),
-            Ok(None) => {
-                cx.budget.waste(work);
-                Ok(false)
+        let started = cx.budget.spent();
+        let parts = self.parts(key, cx)?;
+        let verdict = if self.grain == Grain::Apart {
+            self.of_parts.settle(&parts, want, &mut View(&mut self.space, Grain::Apart), work, cx)
+        } else {
+            let root = [self.space.sum(parts, cx)?, self.turn(key)[1]];
+            let is_partizan = self.space.is_partizan();
+            let whole = &mut View(&mut self.space, Grain::Whole);
+            self.of_turns.settle(
+                &[root],
+                want,
+                &mut Turns::new(whole, self.play, is_partizan),
+                work,
+                cx,
+            )
+        };
+        match forgive(verdict)? {
+            Some(Verdict::Settled(fact)) => {
+                self.answers.insert(key, fact);
+                return Ok(true);
             }
-            other => forgive(other.map(|_| true)),
+            Some(Verdict::Cycle) => self.loops = true,
+            Some(Verdict::TooHard) => {
+                cx.budget.waste(cx.budget.spent() - started);
+                self.too_hard = Some((key, work));
+            }
+            Some(Verdict::Unsuited) | None => {}
         }
+        Ok(false)
     }
 
     /// Runs the sound search on `keys`. A rule that fails is an error only if one stays open.
@@ -204,9 +312,7 @@ impl Explorer {
 
     /// A short search, which often finds a win long before every position below has a value.
     fn try_outcomes(&mut self, keys: &[Key], cx: &Cx) -> Result<()> {
-        cx.budget
-            .within(SECOND / 2, || forgive(self.search(keys, Want::Outcome, cx).map(|()| true)))
-            .map(drop)
+        cx.budget.within(SECOND / 2, || forgive(self.search(keys, Want::Outcome, cx))).map(drop)
     }
 
     /// The same for one position; returns whether that settled it.
@@ -216,6 +322,20 @@ impl Explorer {
             Err(Error::Bad(_)) => Ok(false),
             other => other.map(|()| self.known(key).outcome.is_some()),
         }
+    }
+
+    /// Cut-offs save little on one heap or tuple, where most of what lies below is needed anyway. On a sum
+    /// of those a short fold comes first, which shows whether play climbs.
+    fn try_first(&mut self, key: Key, want: Want, table: Option<&Table>, cx: &Cx) -> Result<bool> {
+        let parts = self.space.parts(key);
+        let is_shaped = parts.iter().any(|&part| !self.space.is_numbers(part));
+        let work = cx.budget.patient(FULL);
+        let cut_off = |own: &mut Self| {
+            Ok::<_, Error>(want == Want::Outcome && own.prune(key, want, work, cx)?)
+        };
+        Ok(is_shaped && cut_off(self)?
+            || forgive(self.descend(key, Effort::Probe, table, cx))? == Some(true)
+            || !is_shaped && parts.len() > 1 && cut_off(self)?)
     }
 
     /// Settles `keys` by whichever search suits the game.
@@ -229,8 +349,8 @@ impl Explorer {
         let mut open: Vec<Key> = Vec::new();
         for &key in keys {
             // After one failure, the rest are unlikely to fare better.
-            let done: bool = self.known(key).answers(want)
-                || (open.is_empty() && forgive(self.descend(key, Effort::Probe, table, cx))?);
+            let done = self.known(key).answers(want)
+                || (open.is_empty() && self.try_first(key, want, table, cx)?);
             open.extend((!done).then_some(key));
         }
         if open.is_empty() {
@@ -245,7 +365,10 @@ impl Explorer {
             open.retain(|&key| !self.known(key).answers(want));
         }
         while let Some(&key) = open.last() {
-            if !forgive(self.descend(key, Effort::Full, table, cx))? {
+            // What is too much with cut-offs is too much without them.
+            if self.is_too_hard(key, cx.budget.patient(FULL))
+                || forgive(self.descend(key, Effort::Full, table, cx))? != Some(true)
+            {
                 break;
             }
             open.pop();
@@ -254,23 +377,40 @@ impl Explorer {
         self.search(&open, want, cx)
     }
 
-    /// Runs `job` on the canonical forms, unless they cannot be had for `work`.
-    fn with_forms<T>(
+    /// The misère canonical form; `None` if play can cycle, or is very long.
+    fn form(&mut self, key: Key, cx: &Cx) -> Result<Option<u32>> {
+        let mut forms = Vec::new();
+        for part in self.space.parts(key) {
+            let descent = self.forms_of_parts.solve(
+                part,
+                FORM_DEPTH,
+                &mut self.forms,
+                &mut self.space,
+                cx,
+            )?;
+            let Some(form) = descent.value() else { return Ok(None) };
+            forms.push(form);
+        }
+        self.forms.add(&mut forms, cx).map(Some)
+    }
+
+    /// Runs `job` on the canonical form, unless that cannot be had for `work`.
+    fn with_form<T>(
         &mut self,
         key: Key,
         work: u64,
         cx: &Cx,
-        job: impl FnOnce(&mut Forms, &mut Space) -> Result<T>,
+        job: impl FnOnce(&mut Forms, u32) -> Result<T>,
     ) -> Result<Option<T>> {
         let (allowed, size) = (cx.budget.scaled(work), self.space.size(key));
         if self.loops || (allowed <= self.forms_failed.0 && size >= self.forms_failed.1) {
             return Ok(None);
         }
-        let result: Option<T> =
-            match cx.budget.attempt(work, || job(&mut self.forms, &mut self.space)) {
-                Err(Error::Bad(_) | Error::Halt(Halt::Enough | Halt::Memory)) => None,
-                other => other?,
-            };
+        let attempt = || self.form(key, cx)?.map(|form| job(&mut self.forms, form)).transpose();
+        let result = match cx.budget.attempt(work, attempt) {
+            Err(Error::Bad(_) | Error::Halt(Halt::Memory)) => None,
+            other => other?.flatten(),
+        };
         if result.is_none() {
             self.forms_failed = (allowed, size);
         }
@@ -279,11 +419,11 @@ impl Explorer {
 
     /// The misère value, from the canonical form.
     pub fn by_forms(&mut self, key: Key, work: u64, cx: &Cx) -> Result<Option<u32>> {
-        self.with_forms(key, work, cx, |forms, space| forms.value(key, space, cx))
+        self.with_form(key, work, cx, |forms, form| Ok(forms.value(form)))
     }
 
     pub fn genus(&mut self, key: Key, work: u64, cx: &Cx) -> Result<Option<Genus>> {
-        self.with_forms(key, work, cx, |forms, space| forms.genus(key, space, cx))
+        self.with_form(key, work, cx, |forms, form| forms.genus(form, cx))
     }
 
     /// Searches the outcomes of `keys` afresh, and gives what they rest on.
@@ -292,9 +432,12 @@ impl Explorer {
         self.search(keys, Want::Outcome, cx)?;
         let claims: Vec<(Key, Claim)> =
             self.search.ledger.certificate(keys, &mut self.space, cx)?;
-        let position = |key: Key| match &self.space.components(key)[..] {
-            [(_, only)] => only.clone().into(),
-            several => Value::list(several.iter().map(|(_, part)| part.clone())),
+        let position = |key: Key| {
+            let parts = self.space.parts(key).into_iter().map(|part| self.space.component(part).1);
+            match &itertools::sorted(parts).collect::<Vec<_>>()[..] {
+                [only] => only.clone().into(),
+                several => Value::list(several.iter().cloned()),
+            }
         };
         let complete: bool = keys.iter().all(|&key| self.known(key).outcome.is_some());
         Ok((claims.into_iter().map(|(key, claim)| (position(key), claim)).collect(), complete))
@@ -303,7 +446,8 @@ impl Explorer {
     pub fn remoteness(&mut self, key: Key, cx: &Cx) -> Result<Remoteness> {
         if !self.loops {
             let deepest = self.deepest(key, cx);
-            let solve = || self.lengths.solve(key, deepest, None, &mut self.space, cx);
+            let solve =
+                || self.lengths.solve(key, deepest, &mut Lengths(self.play), &mut self.space, cx);
             match cx.budget.attempt(4 * SECOND, solve) {
                 Ok(Some(Descent::Done(length))) => return Ok(Remoteness::Exact(length)),
                 Ok(None | Some(Descent::TooDeep)) | Err(Error::Bad(_)) => {}
@@ -314,35 +458,47 @@ impl Explorer {
         if self.known(key).outcome.is_none() {
             self.search(&[key], Want::Outcome, cx)?;
         }
-        let wins: bool = match self.known(key).outcome {
+        let outcome = match self.known(key).outcome {
             None => return Ok(Remoteness::AtLeast(0)),
             Some(Outcome::D) => return Ok(Remoteness::Infinite),
-            Some(outcome) => outcome == Outcome::N,
+            Some(outcome) => outcome,
         };
-        let (deepening, ledger, space) =
-            (&mut self.deepening, &self.search.ledger, &mut self.space);
         // Deepening suits endless graphs and working back suits finite ones, so they take turns.
         let turns = || {
-            let mut work: u64 = 4_000_000;
-            while cx
-                .budget
-                .within(work, || deepening.deepen(key, wins, ledger, space, cx))?
-                .is_none()
-            {
-                deepening.work_back(key, (work / 500) as usize, ledger.play, space, cx)?;
+            let mut work = 4_000_000_u64;
+            while let Remoteness::AtLeast(_) = self.deepening.known(key) {
+                self.deepening.deepen(
+                    (key, outcome),
+                    &self.search.ledger,
+                    &mut self.space,
+                    work,
+                    cx,
+                )?;
+                if let Remoteness::AtLeast(_) = self.deepening.known(key) {
+                    self.deepening.work_back(
+                        key,
+                        (work / 500) as usize,
+                        self.play,
+                        &mut self.space,
+                        cx,
+                    )?;
+                    // Neither need have used its share, as where a rule fails, and the turns must end.
+                    cx.budget.spend(work / 4)?;
+                }
                 work = work.saturating_mul(4);
             }
             Ok(())
         };
         cx.budget.attempt(u64::MAX, turns)?;
-        Ok(self.deepening.known(key, wins))
+        Ok(self.deepening.known(key))
     }
 }
 
-/// A depth-first search needs every position below its root, and the answer may not.
-fn forgive(result: Result<bool>) -> Result<bool> {
+/// A depth-first search meets positions that the answer may not need, so a rule that fails there only
+/// ends that search.
+fn forgive<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
-        Err(error @ Error::Bad(_)) if !error.is(Fault::TooMany) => Ok(false),
-        other => other,
+        Err(error @ Error::Bad(_)) if !error.is(Fault::TooMany) => Ok(None),
+        other => other.map(Some),
     }
 }

@@ -1,11 +1,13 @@
 //! The engines. Each keeps only settled facts between calls, so any of them can be interrupted
 //! and resumed.
 
-mod couples;
+mod bounded;
+mod domain;
 mod explorer;
 mod fact;
+mod fold;
 mod grid;
-mod memo;
+mod measures;
 mod misere;
 mod partizan;
 mod reference;
@@ -17,6 +19,7 @@ mod space;
 mod store;
 mod table;
 
+pub use bounded::Verdict;
 pub use explorer::{Effort, Explorer};
 pub use fact::{Fact, Grundy, Outcome, Play, Want};
 pub use grid::{Grid, volume};

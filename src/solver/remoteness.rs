@@ -1,14 +1,16 @@
 //! The length of play when the winner hurries and the loser delays, where play can cycle or grow.
 
-use std::collections::VecDeque;
-
 use foldhash::HashMap;
 
+use super::bounded::{Bounded, Verdict};
+use super::domain::{Domain, Turn};
 use super::search::{Closure, Ledger};
 use super::space::{Key, Space};
-use super::{Outcome, Play};
+use super::{Outcome, Play, Want, retrograde};
 use crate::diagnostic::Result;
 use crate::eval::Cx;
+use crate::forms::Player;
+use crate::rules::Options;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Remoteness {
@@ -19,35 +21,72 @@ pub enum Remoteness {
     AtLeast(u32),
 }
 
-/// What is known of the claim that one side wins from a position.
-#[derive(Clone, Copy)]
-struct Bounds {
-    /// It cannot in fewer moves than this.
-    least: u32,
-    /// It can in this many.
-    most: u32,
+/// The game in which the winner of a position loses unless play ends within so many moves. A key is a
+/// position and the moves that are left.
+///
+/// Those have the parity that the length of a win must have, so they also tell whose turn it is.
+struct Race<'a> {
+    space: &'a mut Space,
+    ledger: &'a Ledger,
+    listed: Vec<Key>,
+}
+
+impl Domain for Race<'_> {
+    type Key = Turn;
+
+    fn options(
+        &mut self,
+        [at, left]: Turn,
+        _: Player,
+        into: &mut Options<Turn>,
+        cx: &Cx,
+    ) -> Result<bool> {
+        let play = self.ledger.play;
+        let is_racer = left % 2 != Key::from(play.terminal());
+        let needed = if is_racer { Outcome::N } else { Outcome::P };
+        let is_hopeless = self.ledger.outcome(at, self.space).is_some_and(|known| known != needed);
+        self.listed.clear();
+        if !is_hopeless {
+            self.space.expand(at, &mut self.listed, cx)?;
+        }
+        // Where the race stops, a mover who has won gets a move to the empty sum.
+        let has_won = match self.listed[..] {
+            _ if is_hopeless => !is_racer,
+            [] => play == Play::Misere,
+            _ if left == 0 => !is_racer,
+            _ => {
+                // A win is likeliest through a small option, and a long defence through a large one.
+                let sizes = self.listed.iter().map(|&option| self.space.size(option).min(1 << 15));
+                into.weights
+                    .extend(sizes.map(|size| if is_racer { size } else { (1 << 15) - size }));
+                into.push_singles(self.listed.iter().map(|&option| [option, left - 1]));
+                false
+            }
+        };
+        if has_won {
+            into.push(&[]);
+        }
+        Ok(true)
+    }
+
+    fn size(&self, [at, _]: Turn) -> u32 {
+        self.space.size(at)
+    }
 }
 
 #[derive(Default)]
 pub struct Deepening {
-    /// By position, and whether the claim is that the mover wins.
-    bounds: HashMap<(Key, bool), Bounds>,
+    races: Bounded<Turn>,
+    known: HashMap<Key, Remoteness>,
 }
 
 impl Deepening {
-    fn get(&self, key: Key, wins: bool) -> Bounds {
-        self.bounds.get(&(key, wins)).copied().unwrap_or(Bounds { least: 0, most: u32::MAX })
-    }
-
-    pub fn known(&self, key: Key, wins: bool) -> Remoteness {
-        match self.get(key, wins) {
-            Bounds { least, most } if least >= most => Remoteness::Exact(most),
-            Bounds { least, .. } => Remoteness::AtLeast(least),
-        }
+    pub fn known(&self, key: Key) -> Remoteness {
+        self.known.get(&key).copied().unwrap_or(Remoteness::AtLeast(0))
     }
 
     pub fn bytes(&self) -> usize {
-        80 * self.bounds.capacity()
+        self.races.bytes() + 40 * self.known.capacity()
     }
 
     /// Solves the whole graph below `root` by working back from its ends, if it has at most `most`
@@ -64,83 +103,44 @@ impl Deepening {
         if closure.expanded.contains(&false) {
             return Ok(());
         }
-        let mut waiting: Vec<usize> =
-            (0..closure.len()).map(|at| closure.options(at).len()).collect();
-        let ends = (0..closure.len()).filter(|&at| waiting[at] == 0);
-        let mut queue: VecDeque<(usize, bool, u32)> =
-            ends.map(|at| (at, play == Play::Misere, 0)).collect();
-        while let Some((at, wins, length)) = queue.pop_front() {
-            cx.budget.spend(100)?;
-            self.bounds.insert((closure.keys[at], wins), Bounds { least: length, most: length });
-            for parent in closure.parents(at) {
-                if waiting[parent] > 0 {
-                    waiting[parent] = if wins { waiting[parent] - 1 } else { 0 };
-                    queue.extend((waiting[parent] == 0).then_some((parent, !wins, length + 1)));
-                }
-            }
+        let open: Vec<_> = (0..closure.len()).map(|at| closure.options(at).len() as u32).collect();
+        let ends = (0..closure.len()).filter(|&at| open[at] == 0);
+        let ends = ends.map(|at| (at, Outcome::of_value(play.terminal()))).collect();
+        for decided in retrograde(open, ends, |at| closure.parents(at), cx.budget)? {
+            self.known.insert(closure.keys[decided.position], Remoteness::Exact(decided.length));
         }
         Ok(())
     }
 
-    /// Rules out one length after another, until one is enough.
+    /// Rules out one length after another, for `work`. `outcome` must be that of `root`, and no draw.
     pub fn deepen(
         &mut self,
-        root: Key,
-        wins: bool,
+        (root, outcome): (Key, Outcome),
         ledger: &Ledger,
         space: &mut Space,
+        work: u64,
         cx: &Cx,
     ) -> Result<()> {
-        while let Remoteness::AtLeast(moves) = self.known(root, wins) {
+        let parity = (u32::from(outcome == Outcome::N) + ledger.play.terminal()) % 2;
+        let end = cx.budget.spent().saturating_add(work);
+        let mut race = Race { space, ledger, listed: Vec::new() };
+        while let Remoteness::AtLeast(least) = self.known(root) {
+            let moves = least.max(parity);
             cx.budget.progress("moves ruled out", moves.into(), 0);
-            self.within(root, wins, moves, ledger, space, cx)?;
+            let left = end.saturating_sub(cx.budget.spent());
+            let found = match self.races.settle(
+                &[[root, moves.into()]],
+                Want::Outcome,
+                &mut race,
+                left,
+                cx,
+            )? {
+                Verdict::Settled(fact) if fact.outcome == Some(outcome) => Remoteness::Exact(moves),
+                Verdict::Settled(_) => Remoteness::AtLeast(moves + 2),
+                _ => break,
+            };
+            self.known.insert(root, found);
         }
         Ok(())
-    }
-
-    /// Whether the mover wins, or else loses, in at most `moves`.
-    fn within(
-        &mut self,
-        key: Key,
-        wins: bool,
-        moves: u32,
-        ledger: &Ledger,
-        space: &mut Space,
-        cx: &Cx,
-    ) -> Result<bool> {
-        let bounds: Bounds = self.get(key, wins);
-        if moves < bounds.least || moves >= bounds.most {
-            return Ok(moves >= bounds.most);
-        } else if ledger
-            .outcome(key, space)
-            .is_some_and(|known| known != if wins { Outcome::N } else { Outcome::P })
-        {
-            return Ok(false);
-        }
-        cx.budget.spend(350)?;
-        let mut options: Vec<Key> = Vec::new();
-        space.expand(key, &mut options, cx)?;
-        // A win is likeliest through a small option, and a long defence through a large one.
-        options.sort_by_key(|&option| if wins { space.size(option) } else { !space.size(option) });
-        let mut holds: bool = if options.is_empty() {
-            wins == (ledger.play == Play::Misere)
-        } else {
-            moves > 0 && !wins
-        };
-        for &option in options.iter().filter(|_| moves > 0) {
-            let deeper = || self.within(option, !wins, moves - 1, ledger, space, cx);
-            if stacker::maybe_grow(8 << 20, 32 << 20, deeper)? == wins {
-                holds = wins;
-                break;
-            }
-        }
-        let mut bounds: Bounds = self.get(key, wins);
-        if holds {
-            bounds.most = bounds.most.min(moves)
-        } else {
-            bounds.least = bounds.least.max(moves + 1)
-        }
-        self.bounds.insert((key, wins), bounds);
-        Ok(holds)
     }
 }

@@ -3,6 +3,7 @@
 
 mod hand;
 mod measure;
+mod slowdowns;
 mod speed;
 
 use measure::grundy;
@@ -84,6 +85,7 @@ fn main() {
         ("misere", speed::misere),
         ("guess", guesses),
         ("proofs", proofs),
+        ("slowdowns", slowdowns::list),
     ];
     for (name, group) in groups
         .iter()

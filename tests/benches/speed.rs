@@ -134,8 +134,9 @@ pub fn states() {
 pub fn cram() {
     for board in ["5, 7", "4, 9", "5, 8", "3, 14"] {
         let run = grundy(&format!("use cram; sg board({board})"));
+        let alone = grundy(&format!("set threads 1; use cram; sg board({board})")).seconds;
         println!(
-            "board({board}) is {}: {:.2} s, {}",
+            "board({board}) is {}: {:.2} s, {}; on one thread {alone:.2} s",
             run.results()[0]["values"][0],
             run.seconds,
             run.memory()

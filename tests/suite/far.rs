@@ -93,7 +93,7 @@ fn a_climb_agrees_with_a_recursion() {
         let found = results(&format!(
             "stay: false; end: n >= {bound}; n+1 | n+{step} | {factor}n{guard}\n{play} sg 0..{bound}"
         ));
-        assert_eq!(found[0]["via"], json!(["stretches"]));
+        assert_eq!(found[0]["via"], json!(["climb"]));
         assert!(
             found[0]["values"] == json!(table[..=bound]),
             "{bound} {step} {factor} {guard} {play}"
@@ -154,6 +154,7 @@ fn whole_graphs_agree_with_the_definition() {
             "{rules}\n{play} outcome 601\n{play} outcome 0..{}",
             options.len() - 1
         ));
+        assert_eq!(found[0]["via"], json!([if round < 4 { "retrograde" } else { "search" }]));
         assert!(
             found[1]["values"] == json!(by_definition(&options, round % 2 == 1)),
             "{rules} {play}"
@@ -190,10 +191,11 @@ fn runs_copies_and_counts_need_no_list() {
 fn a_fitted_formula_is_checked_and_says_how() {
     let found = results("game g(k) { take 1, 2, k }\nsg g(3*10^8)[6*10^8 + 1]");
     assert_eq!((&found[0]["values"], &found[0]["status"]), (&json!([3]), &json!("checked")));
+    assert_eq!(found[0]["via"], json!(["parameters"]));
     assert!(found[0]["checked_on"].as_u64().unwrap() > 2000, "{}", found[0]);
     let late =
         results("set effort 0.1; game g(k) { take 1..k; k > 10^6: take k+1 }\nsg g(10^9)[10^18]");
-    assert!([json!([4]), json!([null])].contains(&late[0]["values"]), "{}", late[0]);
+    assert_eq!((&late[0]["values"], &late[0]["status"]), (&json!([null]), &json!("unknown")));
 }
 
 #[test]

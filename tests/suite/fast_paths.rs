@@ -147,20 +147,22 @@ fn subtraction_sets_that_reach_past_a_run() {
 
 #[test]
 fn sieved_outcomes_match_the_values() {
-    for set in [
-        "primes",
-        "squares",
-        "cubes",
-        "triangulars except 1",
-        "{squares except {1, 4}, 7}",
-        "powers(3)",
+    for (set, last) in [
+        ("primes", 40_000),
+        ("squares", 300_000),
+        ("triangulars except 1", 300_000),
+        ("{squares except {1, 4}, 7}", 300_000),
     ] {
         for play in ["", "misere"] {
             // So little effort leaves the outcomes to the sieve; the values then get a table.
             let found = results(&format!(
-                "take {set}; end: {{}}; set effort 0.2; {play} outcome 0..{last}; {play} sg 0..{last}",
-                last = if set == "primes" { 40_000 } else { 300_000 }
+                "take {set}; end: {{}}; set effort 0.01; {play} outcome 0..{last}; set effort 1; {play} sg 0..{last}"
             ));
+            assert_eq!(
+                [&found[0]["via"][0], &found[1]["via"][0]],
+                ["sieve", "table"],
+                "{play} {set}"
+            );
             let lost = |result: &crate::harness::Value| -> Vec<bool> {
                 result["values"]
                     .as_array()
@@ -171,6 +173,26 @@ fn sieved_outcomes_match_the_values() {
             };
             assert!(lost(&found[0]) == lost(&found[1]), "{play} {set}");
         }
+    }
+}
+
+/// So few amounts make a table that is never worth a sieve.
+#[test]
+fn tables_of_sparse_endless_sets_match_a_plain_loop() {
+    let cubes = Vec::from_iter((1..40).map(|k| k * k * k));
+    let powers = Vec::from_iter((0..11).map(|k| 3_usize.pow(k)));
+    for (set, amounts) in [("cubes", cubes), ("powers(3)", powers)] {
+        let mut by_hand: Vec<u64> = Vec::new();
+        for n in 0..50_000 {
+            let seen = amounts
+                .iter()
+                .filter(|&&a| a <= n)
+                .fold(0_u64, |seen, a| seen | 1 << by_hand[n - a]);
+            by_hand.push(seen.trailing_ones().into());
+        }
+        let found = results(&format!("take {set}; sg 0..49999"));
+        assert_eq!(found[0]["via"][0], "table", "{set}");
+        assert!(numbers(&found[0]["values"]) == by_hand, "{set}");
     }
 }
 

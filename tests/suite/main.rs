@@ -4,6 +4,7 @@ mod catalogue;
 mod classroom;
 mod command_line;
 mod contests;
+mod cut_offs;
 mod engines;
 mod everyday;
 mod exports;

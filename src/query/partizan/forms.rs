@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::basis::Basis;
-use crate::diagnostic::{Error, Fault, Halt, Result};
+use crate::diagnostic::{Error, Fault, Result};
 use crate::eval::{Cx, Position};
 use crate::forms::{Arena, Form, Id};
 use crate::query::caches::Cache;
@@ -11,7 +11,7 @@ use crate::query::strategies::reference;
 use crate::query::strategy::Attempt;
 use crate::query::thresholds::FORM;
 use crate::query::{Solver, Sum};
-use crate::solver::{Duel, Fact, Grundy, Outcome, Play, Valuer, Want, plain_form};
+use crate::solver::{Duel, Fact, Grundy, Outcome, Play, Valuer, Verdict, Want, plain_form};
 
 const ENDLESS: &str = "? is not determined: a canonical form needs play to end, and here it can cycle or go on; `outcome` tells what is forced";
 
@@ -55,7 +55,7 @@ fn attempt(
 ) -> Result<Attempt<Fact>> {
     let (before, wins) = (cx.budget.spent(), cx.budget.within(cx.budget.patient(work), wins));
     let wins = match wins {
-        Err(Error::Bad(_) | Error::Halt(Halt::Enough)) => None,
+        Err(Error::Bad(_)) => None,
         Ok(None) => {
             // The search that follows keeps some patience, however long this took.
             cx.budget.waste((cx.budget.spent() - before) / 32);
@@ -83,7 +83,10 @@ impl Solver {
         let Some(rest) = self.finite_form(&others, cx)? else { return Ok(None) };
         let cache = game.caches.get::<Values>();
         let Values { valuer, duel, loops } = &mut *cache.borrow_mut();
-        let valuer = valuer.get_or_insert_with(|| Valuer::new(game.rules.clone()));
+        let valuer = match valuer {
+            Some(valuer) => valuer,
+            None => valuer.insert(Valuer::new(game.rules.clone(), cx)?),
+        };
         let own =
             sum.parts.iter().filter(|(game, _)| *game == main).map(|(_, part)| part).collect();
         job(Seen { rest: valuer.arena.import(&rest, cx.budget)?, valuer, duel, loops, own })
@@ -149,6 +152,32 @@ impl Solver {
         })
     }
 
+    /// A form needs every position below, and that pays only where positions fall into parts. One board,
+    /// string or graph that a first try has not seen to do so is better searched with cut-offs.
+    pub(super) fn by_forms_of_parts(
+        &self,
+        sum: &Sum,
+        want: Want,
+        work: u64,
+        cx: &Cx,
+    ) -> Result<Attempt<Fact>> {
+        if let ([game], [_]) = (&sum.games[..], &sum.parts[..])
+            && game.rules.def.is_shaped()
+            && !game.rules.def.is_on_lists()
+            && game.rules.tiling(cx)?.is_none()
+            && !game
+                .caches
+                .get::<Values>()
+                .borrow()
+                .valuer
+                .as_ref()
+                .is_some_and(Valuer::has_seen_a_split)
+        {
+            return Ok(Attempt::PASS);
+        }
+        self.by_canonical_form(sum, want, work, cx)
+    }
+
     pub(super) fn by_duel(&self, sum: &Sum, _: Want, work: u64, cx: &Cx) -> Result<Attempt<Fact>> {
         let (mover, main) = (sum.turn()?, sum.games.iter().find(|game| game.rules.is_partizan()));
         if main.map_or(Ok(None), |game| game.rules.tiling(cx))?.is_none() {
@@ -156,7 +185,11 @@ impl Solver {
         }
         attempt(work, cx, || {
             self.seen(sum, cx, |Seen { valuer, duel, own, rest, .. }| {
-                duel.wins(own.into_iter(), (rest, mover), valuer, cx).map(Some)
+                let work = cx.budget.patient(work);
+                Ok(match duel.settle(own.into_iter(), (rest, mover), valuer, work, cx)? {
+                    Verdict::Settled(fact) => Some(fact.outcome == Some(Outcome::N)),
+                    _ => None,
+                })
             })
         })
     }

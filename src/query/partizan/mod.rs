@@ -20,7 +20,7 @@ pub(super) const PLANS: [&[Step<OfSums>]; 2] = [
         Step("forms", Solver::by_canonical_form, QUICK_FORM),
         Step("table", |_, sum, _, work, cx| heaps::by_table(sum, Play::Normal, work, cx), PATIENT),
         Step("duel", Solver::by_duel, 6 * PATIENT),
-        Step("forms", Solver::by_canonical_form, PATIENT),
+        Step("forms", Solver::by_forms_of_parts, PATIENT),
     ],
     &[Step("table", |_, sum, _, work, cx| heaps::by_table(sum, Play::Misere, work, cx), PATIENT)],
 ];

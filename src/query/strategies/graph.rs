@@ -47,8 +47,8 @@ pub fn attempt(side: &mut Side, question: &Question, _: u64, cx: &Cx) -> Result<
         }
         let parents = |at: usize| graph.parents[at].iter().copied();
         let mut outcomes = vec![Outcome::D; graph.vertices.len()];
-        for (at, outcome) in retrograde(graph.degrees.clone(), ends, parents, cx.budget)? {
-            outcomes[at] = outcome;
+        for decided in retrograde(graph.degrees.clone(), ends, parents, cx.budget)? {
+            outcomes[decided.position] = decided.outcome;
         }
         cache.borrow_mut().0 = outcomes;
     }

@@ -10,6 +10,6 @@ pub mod pruned;
 pub mod reference;
 pub mod search;
 pub mod sieve;
-mod sizes;
+pub mod sizes;
 pub mod stretches;
 pub mod table;

@@ -1,26 +1,28 @@
-//! Search with cut-offs, for lists, strings, boards and graphs in normal play.
+//! Search with cut-offs, for lists, strings, boards and graphs.
 
 use crate::diagnostic::Result;
 use crate::eval::{Builtin, Cx, Op, Position, Tool};
 use crate::query::Column;
 use crate::query::side::Side;
 use crate::query::strategy::{Attempt, Question};
-use crate::query::thresholds::BRIEF;
+use crate::query::thresholds::PATIENT;
 use crate::solver::{Play, Want};
 use crate::syntax::ast::Form;
 
 /// It pays for values only where positions fall into many different parts. A string has few.
 pub fn attempt(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Result<Attempt> {
     let rules = side.rules.clone();
-    if side.play == Play::Misere || !rules.def.is_shaped() || rules.leaves {
+    if !rules.def.is_shaped() || rules.leaves {
         return Ok(Attempt::PASS);
     }
     let is_tiling = rules.tiling(cx)?.is_some();
     let is_components = |op: &Op| matches!(op, Op::Builtin(Builtin::Shaped(Tool::Components), _));
+    let falls_apart = side.play == Play::Normal
+        && (is_tiling || rules.nodes().any(|node| node.any(&is_components)));
     let work = match question.want {
         _ if is_tiling && rules.def.syntax.forms == [Form::String] => return Ok(Attempt::PASS),
-        _ if is_tiling || rules.nodes().any(|node| node.any(&is_components)) => work,
-        Want::Outcome => cx.budget.scaled(BRIEF),
+        _ if falls_apart => work,
+        Want::Outcome => cx.budget.patient(2 * PATIENT),
         Want::Value => return Ok(Attempt::PASS),
     };
     let mut hopeless = false;

@@ -3,7 +3,9 @@
 
 use foldhash::HashMap;
 
-use super::code::{ANY, Bounds, Code, Instruction, Number, Program, REGISTERS, Register, ZERO};
+use super::code::{
+    ANY, Bounds, Code, Escape, Instruction, Number, Program, REGISTERS, Register, ZERO,
+};
 
 pub const TRUE: Number = Number::fixed(1);
 pub const FALSE: Number = Number::fixed(0);
@@ -17,6 +19,7 @@ struct Block {
 
 pub struct Builder {
     pub program: Program,
+    pub escapes: Vec<Escape>,
     /// The open blocks, from the outermost.
     blocks: Vec<Block>,
     /// For each register, the block that gives it its value, and the bounds of that.
@@ -28,14 +31,15 @@ impl Builder {
     pub fn new() -> Self {
         Self {
             program: Program { registers: vec![0], ..Program::default() },
+            escapes: Vec::new(),
             blocks: vec![Block::default()],
             about: vec![(0, (0, 0))],
             constants: [(0, ZERO)].into_iter().collect(),
         }
     }
 
-    pub fn finish(mut self) -> Program {
-        Program { code: self.blocks.swap_remove(0).code, ..self.program }
+    pub fn finish(mut self) -> (Program, Vec<Escape>) {
+        (Program { code: self.blocks.swap_remove(0).code, ..self.program }, self.escapes)
     }
 
     fn allocate(&mut self, level: usize, bounds: Bounds) -> Option<Register> {

@@ -307,14 +307,14 @@ pub struct Escape {
     pub kind: Kind,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Program {
     pub code: Vec<Instruction>,
     /// What each register holds at first.
     pub registers: Vec<i64>,
     /// The constant lists, with which the memory begins.
     pub memory: Vec<i64>,
-    pub escapes: Vec<Escape>,
+
     pub endless: Vec<Endless>,
     /// The steps along which lines run, each with the positive amount that it adds to a key.
     pub ways: Vec<(Vec<i64>, Key)>,

@@ -52,7 +52,7 @@ impl Compiler<'_> {
             if node.uses(slot) { term.clone() } else { Term::Number(FALSE) }
         };
         let frame = self.frame.iter().enumerate().map(used).collect();
-        let escapes = &mut self.builder.program.escapes;
+        let escapes = &mut self.builder.escapes;
         escapes.push(Escape { node: node.clone(), frame, kind });
         let index = escapes.len() - 1;
         self.builder.fetch(Code::Escape, &[], index)

@@ -15,4 +15,4 @@ mod run;
 
 pub use block::{BLOCK, Blocks, Lanes};
 pub use code::{END, Key, Layout};
-pub use run::{Listing, Machine};
+pub use run::{Compiled, Listing, Machine};

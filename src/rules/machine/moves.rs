@@ -1,7 +1,7 @@
 //! Compiles the clauses of a game.
 
 use super::builder::{Builder, FALSE, TRUE};
-use super::code::{ANY, Code, Key, Layout, Number, OWN, Program, Register, Term};
+use super::code::{ANY, Code, Escape, Key, Layout, Number, OWN, Program, Register, Term};
 use super::expressions::{Compiler, items};
 use crate::budget::{Budget, SECOND};
 use crate::eval::{Cx, Kind, Node, Op, Value};
@@ -12,7 +12,7 @@ use crate::syntax::ast::{Arith, Bracket, Form};
 const SHORT_LINE: i64 = 16;
 
 /// `None` if the rules use something that the machine lacks.
-pub fn compile(rules: &Ruleset, layout: &Layout, cx: &Cx) -> Option<Program> {
+pub fn compile(rules: &Ruleset, layout: &Layout, cx: &Cx) -> Option<(Program, Vec<Escape>)> {
     let attempt = |(copies, inlines): (usize, bool)| {
         // A budget of its own keeps the program the same, whichever command asks for it first.
         let budget = Budget::default();
@@ -40,6 +40,12 @@ fn may_end_below_zero(rules: &Ruleset, axis: usize, mut compiler: Compiler) -> b
     let registers = (0..rules.arity()).filter_map(|at| compiler.builder.fresh(bounds(at)));
     compiler.frame = registers.map(|register| Term::Number(Number::of(register))).collect();
     rules.end.as_ref().is_some_and(|end| compiler.truth(end) != Some(FALSE))
+}
+
+/// The machine would go through such a set member by member. The evaluator gives it as a few runs, which
+/// a table takes at once.
+fn is_range_with_gaps(node: &Node) -> bool {
+    matches!(&node.op, Op::Except(pair) if pair[0].any(&|op| matches!(op, Op::Range(_))))
 }
 
 /// How much a node grows when `slot` grows by 1, if that is a constant.
@@ -295,6 +301,7 @@ impl Moves<'_> {
                 items.iter().try_for_each(|item| self.take(item, c))
             }
             (Op::If(parts), None) => Self::either(parts, c, &|node, c| self.take(node, c)),
+            (_, None) if is_range_with_gaps(amounts) => None,
             _ => match c.any(amounts) {
                 Some(amount @ Term::Number(_)) => one(c, amount),
                 Some(Term::Choice(members)) => {
@@ -327,6 +334,7 @@ impl Moves<'_> {
             return self.line(&[FALSE], &[1], ends, c.builder.program.watches, c);
         }
         match &node.op {
+            _ if is_range_with_gaps(node) && c.known(node).is_none() => None,
             Op::If(parts) => Self::either(parts, c, &|node, c| self.option(node, c)),
             Op::Group(Bracket::Set, items) => {
                 items.iter().try_for_each(|item| self.option(item, c))

@@ -1,11 +1,13 @@
 //! Runs a program on one position.
 
-use super::code::{Code, END, Instruction, Key, Layout, Number, OUTSIDE, OWN, Program, REGISTERS};
+use super::code::{
+    Code, END, Escape, Instruction, Key, Layout, Number, OUTSIDE, OWN, Program, REGISTERS,
+};
 use super::moves::compile;
 use crate::diagnostic::{Error, Result};
 use crate::eval::{Cx, Frame, Kind, Value};
 use crate::number::{TRIAL_LIMIT, small_factors};
-use crate::rules::Ruleset;
+use crate::rules::{Options, Ruleset};
 
 /// A longer run is left to the exact evaluator, which can be interrupted and knows the limits.
 const MAX_WORK: u64 = 1 << 25;
@@ -43,6 +45,19 @@ impl Listing {
         self.sums.split_inclusive(|&key| key == END).map(|parts| &parts[..parts.len() - 1])
     }
 
+    /// How many options are on its lines.
+    #[inline]
+    pub fn on_lines(&self) -> u64 {
+        self.lines.iter().fold(0, |count, line| count.saturating_add(line.count))
+    }
+
+    #[inline]
+    pub fn append_to(&self, options: &mut Options<Key>) {
+        options.push_singles(self.singles.iter().copied());
+        self.lines.iter().for_each(|line| options.push_singles(line.keys()));
+        self.sums().for_each(|parts| options.push(parts));
+    }
+
     /// Adds a line, less the position itself, and returns whether that was on it.
     #[inline]
     fn line(&mut self, line: Line, own: Key) -> bool {
@@ -69,6 +84,7 @@ pub struct Machine {
 /// All that a run needs beside its instructions and registers.
 pub(super) struct State {
     pub program: Program,
+    escapes: Vec<Escape>,
     memory: Vec<i64>,
     /// For each endless set, a limit and the members up to it.
     members: Vec<(i64, Vec<i64>)>,
@@ -78,12 +94,30 @@ pub(super) struct State {
     halt: Option<Error>,
 }
 
+/// A program that needs no evaluator, so that another thread can run it.
+#[derive(Clone)]
+pub struct Compiled {
+    program: Program,
+    layout: Layout,
+}
+
+impl Compiled {
+    pub fn machine(self) -> Machine {
+        Machine::running(self.program, Vec::new(), self.layout)
+    }
+}
+
 impl Machine {
     /// `None` if the rules use something that it lacks.
     pub fn new(rules: &Ruleset, layout: Layout, cx: &Cx) -> Option<Self> {
-        let mut program = compile(rules, &layout, cx)?;
-        let (code, mut registers) = (std::mem::take(&mut program.code), program.registers.clone());
-        registers.resize(REGISTERS, 0);
+        let (program, escapes) = compile(rules, &layout, cx)?;
+        Some(Self::running(program, escapes, layout))
+    }
+
+    fn running(mut program: Program, escapes: Vec<Escape>, layout: Layout) -> Self {
+        let code = std::mem::take(&mut program.code);
+        let mut registers = Box::new([0; REGISTERS]);
+        registers[..program.registers.len()].copy_from_slice(&program.registers);
         let state = State {
             memory: program.memory.clone(),
             members: vec![(-1, Vec::new()); program.endless.len()],
@@ -91,8 +125,16 @@ impl Machine {
             work: 0,
             halt: None,
             program,
+            escapes,
         };
-        Some(Self { code, layout, registers: registers.try_into().ok()?, state })
+        Self { code, layout, registers, state }
+    }
+
+    pub fn compiled(&self) -> Option<Compiled> {
+        self.state.escapes.is_empty().then(|| Compiled {
+            program: Program { code: self.code.clone(), ..self.state.program.clone() },
+            layout: self.layout.clone(),
+        })
     }
 
     /// The options of the position that was listed last.
@@ -230,7 +272,7 @@ impl State {
 
     #[inline(never)]
     fn escape(&mut self, index: usize, registers: &[i64], cx: &Cx) -> Option<i64> {
-        let escape = &self.program.escapes[index];
+        let escape = &self.escapes[index];
         let read =
             |number: Number| registers[usize::from(number.register)].checked_add(number.plus);
         let mut frame = Frame::default();

@@ -8,7 +8,7 @@ use super::bits::Bits;
 /// Rows down and columns across from the first cell that a piece reads, which is its anchor.
 type Offset = (i64, i64);
 
-#[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Piece {
     /// With the number of the symbol that must be there.
     pub reads: Vec<(Offset, usize)>,
@@ -25,12 +25,12 @@ pub struct Cells<B, const N: usize> {
 
 /// One cell of a piece, on a board of one size.
 #[derive(Debug)]
-struct Reach<B> {
-    distance: i64,
+pub struct Reach<B> {
+    pub distance: i64,
     /// The anchors for which it is on the board.
-    anchors: B,
-    reads: Option<usize>,
-    kills: bool,
+    pub anchors: B,
+    pub reads: Option<usize>,
+    pub kills: bool,
 }
 
 impl<B: Bits> Reach<B> {
@@ -48,7 +48,7 @@ impl<B: Bits> Reach<B> {
 
 /// The pieces on a board of one size.
 #[derive(Debug)]
-pub struct Geometry<B>(Vec<Vec<Reach<B>>>);
+pub struct Geometry<B>(pub Vec<Vec<Reach<B>>>);
 
 #[derive(Debug, Default)]
 pub struct Geometries<B>(HashMap<(usize, usize), Geometry<B>>);
@@ -56,7 +56,14 @@ pub struct Geometries<B>(HashMap<(usize, usize), Geometry<B>>);
 impl<B: Bits> Geometries<B> {
     #[inline]
     pub fn of<const N: usize>(&mut self, cells: &Cells<B, N>, pieces: &[Piece]) -> &Geometry<B> {
-        let (rows, columns) = (cells.rows as i64, cells.columns as i64);
+        self.0
+            .entry((cells.rows, cells.columns))
+            .or_insert_with(|| Geometry::new(cells.rows as i64, cells.columns as i64, pieces))
+    }
+}
+
+impl<B: Bits> Geometry<B> {
+    pub fn new(rows: i64, columns: i64, pieces: &[Piece]) -> Self {
         let reach = |piece: &Piece, (down, across): Offset| {
             let row = B::below((columns - across.abs()).max(0) as usize)
                 << (-across).clamp(0, columns) as usize;
@@ -72,13 +79,9 @@ impl<B: Bits> Geometries<B> {
             let offsets = piece.reads.iter().map(|read| read.0).chain(piece.kills.iter().copied());
             itertools::Itertools::unique(offsets).map(|offset| reach(piece, offset)).collect()
         };
-        self.0
-            .entry((cells.rows, cells.columns))
-            .or_insert_with(|| Geometry(pieces.iter().map(reaches).collect()))
+        Self(pieces.iter().map(reaches).collect())
     }
-}
 
-impl<B: Bits> Geometry<B> {
     /// For each piece, where it matches.
     #[inline]
     pub fn anchors<const N: usize>(&self, planes: &[B; N]) -> impl Iterator<Item = B> {
@@ -86,17 +89,6 @@ impl<B: Bits> Geometry<B> {
             let each = piece.iter().map_while(|reach| Some(reach.back(&planes[reach.reads? % N])));
             each.reduce(|all, one| all & &one).unwrap_or_default()
         })
-    }
-
-    /// How hard a part is to solve: its cells and its moves, and more for cells that are free on all sides.
-    #[inline]
-    pub fn weight(&self, cells: &Cells<B, 1>, count: impl Fn(&B) -> u32) -> u32 {
-        let (mut inner, mut weight) = (cells.planes[0].clone(), count(&cells.planes[0]));
-        for (piece, matches) in self.0.iter().zip(self.anchors(&cells.planes)) {
-            inner = piece.iter().fold(inner, |inner, reach| inner & &reach.forth(&matches));
-            weight += count(&matches);
-        }
-        weight + 3 * count(&inner)
     }
 
     /// The board after each move with one of these pieces.
@@ -220,7 +212,7 @@ impl<B: Bits, const N: usize> Cells<B, N> {
         let turned = if turns { self.transposed().least_upright(symmetries >> 4) } else { None };
         match (self.least_upright(symmetries), turned) {
             (Some(upright), Some(turned)) => upright.min(turned),
-            (upright, _) => upright.unwrap_or(self),
+            (upright, turned) => upright.or(turned).unwrap_or(self),
         }
     }
 }

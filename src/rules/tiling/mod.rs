@@ -6,10 +6,13 @@
 
 mod bits;
 mod cells;
+mod lanes;
+mod small;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
+use std::sync::Arc;
 
 use dashu_int::UBig;
 
@@ -20,6 +23,7 @@ use crate::eval::{Board, Cx, Frame, Position, Value, WILD};
 use crate::forms::Player;
 use crate::syntax::ast::Form;
 use cells::{Cells, Geometries, Piece};
+pub use small::SmallBoards;
 
 /// The most live symbols.
 const SYMBOLS: usize = 4;
@@ -40,15 +44,20 @@ pub struct Tiling {
     live: Vec<char>,
     dead: char,
     on_board: bool,
-    pieces: Vec<Piece>,
+    pub moves: Arc<Pieces>,
+    large: RefCell<Geometries<UBig>>,
+}
+
+/// The moves, in a form that threads can share.
+#[derive(Debug)]
+pub struct Pieces {
+    all: Vec<Piece>,
     /// Which of those each player may use.
     shares: [Range<usize>; 2],
     /// Bit w says that the way w turns each player's rules into the other's, and so negates values.
     swaps: u8,
     /// Bit w says that the rules are their own image in the way w of [`Board::image`].
     symmetries: u8,
-    small: RefCell<Geometries<u64>>,
-    large: RefCell<Geometries<UBig>>,
 }
 
 impl Ruleset {
@@ -142,8 +151,8 @@ impl Tiling {
         let (lefts, rights) = (own[own.len() - 1].len(), own[0].len());
         let pieces: Vec<_> = own.into_iter().rev().flatten().collect();
         let shares = [0..lefts, pieces.len() - rights..pieces.len()];
-        let (small, large) = Default::default();
-        Some(Self { live, dead, on_board, pieces, shares, swaps, symmetries, small, large })
+        let moves = Arc::new(Pieces { all: pieces, shares, swaps, symmetries });
+        Some(Self { live, dead, on_board, moves, large: RefCell::default() })
     }
 
     /// What was inferred, for `show`.
@@ -157,14 +166,14 @@ impl Tiling {
             "a quarter turn back",
             "mirroring in the other diagonal",
         ];
-        let kept = names.iter().zip(1..).filter(|(_, way)| self.symmetries >> way & 1 == 1);
-        let symmetry = match self.symmetries {
+        let kept = names.iter().zip(1..).filter(|(_, way)| self.moves.symmetries >> way & 1 == 1);
+        let symmetry = match self.moves.symmetries {
             1 => "the rules have no symmetry".into(),
             u8::MAX => "every rotation and reflection keeps the rules".into(),
             _ => format!("the rules are kept by {}", join(kept.map(|(name, _)| name), ", ")),
         };
         let live = join(self.live.iter().map(|symbol| format!("\"{symbol}\"")), ", ");
-        let swapped = if self.swaps == 0 { "" } else { "; another image swaps the players" };
+        let swapped = if self.moves.swaps == 0 { "" } else { "; another image swaps the players" };
         format!("moves only use up {live}, so a position falls into parts; {symmetry}{swapped}")
     }
 
@@ -203,50 +212,23 @@ impl Tiling {
         }
     }
 
-    #[inline]
-    fn unpack(key: Key) -> Cells<u64, 1> {
-        let (columns, bits) = ((key >> PACKED) as u32, key & ((1 << PACKED) - 1));
-        Cells {
-            rows: (bits.ilog2() / columns + 1) as usize,
-            columns: columns as usize,
-            planes: [bits],
-        }
-    }
-
     pub fn position(&self, key: Key) -> Position {
-        self.write(&Self::unpack(key))
-    }
-
-    /// How hard a small part is to solve.
-    #[inline]
-    pub fn weight(&self, key: Key) -> u32 {
-        let (cells, mut geometries) = (Self::unpack(key), self.small.borrow_mut());
-        geometries.of(&cells, &self.pieces).weight(&cells, |bits| bits.count_ones())
-    }
-
-    /// How many more moves Left has than Right in a small part.
-    pub fn lead(&self, key: Key) -> i64 {
-        let (cells, mut geometries) = (Self::unpack(key), self.small.borrow_mut());
-        let matches = geometries.of(&cells, &self.pieces).anchors(&cells.planes);
-        let sign = |piece: usize| if piece < self.shares[0].end { 1 } else { -1 };
-        matches
-            .enumerate()
-            .map(|(piece, anchors)| sign(piece) * i64::from(anchors.count_ones()))
-            .sum()
+        self.write(&small::unpack(key))
     }
 
     pub fn parts(&self, position: &Position, cx: &Cx) -> Result<Vec<Patch>> {
         let (cells, mut parts) = (self.read(position)?, Vec::new());
         cx.budget.spend(self.work(&cells))?;
         let mut geometries = self.large.borrow_mut();
-        let geometry = geometries.of(&cells, &self.pieces);
-        geometry.split(&cells, &mut |part| parts.push(self.patch(&part.least(self.symmetries))));
+        let geometry = geometries.of(&cells, &self.moves.all);
+        geometry
+            .split(&cells, &mut |part| parts.push(self.patch(&part.least(self.moves.symmetries))));
         Ok(parts)
     }
 
     fn work(&self, cells: &Cells<UBig, SYMBOLS>) -> u64 {
         let count = cells.rows * cells.columns;
-        (2000 + 15 * count + 100 * self.pieces.len() * cells.rows * (1 + count / 1000)) as u64
+        (2000 + 15 * count + 100 * self.moves.all.len() * cells.rows * (1 + count / 1000)) as u64
     }
 
     /// Visits the parts of each option of a position.
@@ -258,44 +240,14 @@ impl Tiling {
         visit: &mut dyn FnMut(Vec<Patch>) -> Result<()>,
     ) -> Result<()> {
         let (cells, mut geometries) = (self.read(position)?, self.large.borrow_mut());
-        let geometry = geometries.of(&cells, &self.pieces);
-        geometry.moves(&cells, &self.shares[mover as usize]).try_for_each(|next| {
+        let geometry = geometries.of(&cells, &self.moves.all);
+        geometry.moves(&cells, &self.moves.shares[mover as usize]).try_for_each(|next| {
             let mut parts = Vec::new();
-            geometry.split(&next, &mut |part| parts.push(self.patch(&part.least(self.symmetries))));
+            geometry.split(&next, &mut |part| {
+                parts.push(self.patch(&part.least(self.moves.symmetries)))
+            });
             cx.budget.spend(self.work(&cells))?;
             visit(parts)
         })
-    }
-
-    /// Visits the keys of the parts of each option of a small part, until `visit` has seen enough.
-    /// Where an image swaps the players, a key may be [`NEGATED`].
-    #[inline]
-    pub fn small_options(
-        &self,
-        key: Key,
-        mover: Player,
-        cx: &Cx,
-        mut visit: impl FnMut(&[Key]) -> ControlFlow<()>,
-    ) -> Result<()> {
-        let (cells, mut geometries, mut count) = (Self::unpack(key), self.small.borrow_mut(), 0);
-        let geometry = geometries.of(&cells, &self.pieces);
-        let mut keys = [0; PACKED];
-        _ = geometry.moves(&cells, &self.shares[mover as usize]).try_for_each(|next| {
-            let mut parts = 0;
-            geometry.split(&next, &mut |part| {
-                let key = |least: Cells<u64, 1>| (least.columns as Key) << PACKED | least.planes[0];
-                keys[parts] = match (self.swaps != 0).then(|| part.clone().least(self.swaps)) {
-                    None => key(part.least(self.symmetries)),
-                    Some(swapped) => match part.least(self.symmetries) {
-                        least if swapped < least => key(swapped) | NEGATED,
-                        least => key(least),
-                    },
-                };
-                parts += 1;
-            });
-            count += 1 + parts as u64;
-            visit(&keys[..parts])
-        });
-        cx.budget.spend((60 + 10 * self.pieces.len() as u64) * count)
     }
 }

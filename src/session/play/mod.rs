@@ -49,8 +49,11 @@ pub struct Match {
 
 pub fn play(call: &mut Call) -> Result<()> {
     let start = call.position()?.started_by(Some(call.starter.unwrap_or_default()));
-    call.ask(&start, |desk| desk.moves())?;
     let game = Match::new(start, call)?;
+    // A person picks among all the moves, so there must not be too many to list.
+    if game.players != Players::Nobody {
+        call.ask(game.now(), |desk| desk.moves())?;
+    }
     call.converse(game)
 }
 

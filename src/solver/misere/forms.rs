@@ -8,18 +8,14 @@ use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
 use super::genus::{self, Genus};
-use crate::diagnostic::{Halt, Result};
+use crate::diagnostic::Result;
 use crate::eval::Cx;
 use crate::number::{Int, mex};
-use crate::rules::END;
-use crate::solver::space::{Key, Space};
+use crate::solver::fold::Algebra;
+use crate::solver::space::Grain;
 
 type Form = u32;
 const ENDED: Form = 0;
-/// Marks a position whose form is being worked out.
-const OPEN: Form = Form::MAX;
-/// Longer chains of positions are left to the searches, which need no stack.
-const MAX_DEPTH: usize = 20_000;
 
 #[derive(Clone, Copy)]
 struct Values {
@@ -33,7 +29,7 @@ pub struct Forms {
     options: IndexSet<Box<[Form]>, RandomState>,
     values: Vec<Values>,
     sums: HashMap<(Form, Form), Form>,
-    of_component: HashMap<Key, Form>,
+
     exponents: HashMap<Form, Vec<u32>>,
     bytes: usize,
 }
@@ -44,14 +40,7 @@ impl Default for Forms {
             [Box::default()].into_iter().collect(),
             vec![Values { normal: 0, misere: 1, tame: true }],
         );
-        Self {
-            options,
-            values,
-            sums: HashMap::default(),
-            of_component: HashMap::default(),
-            exponents: HashMap::default(),
-            bytes: 0,
-        }
+        Self { options, values, sums: HashMap::default(), exponents: HashMap::default(), bytes: 0 }
     }
 }
 
@@ -62,7 +51,7 @@ fn deeper<T>(job: impl FnOnce() -> T) -> T {
 
 impl Forms {
     pub fn bytes(&self) -> usize {
-        self.bytes + 40 * (self.sums.len() + self.of_component.len())
+        self.bytes + 40 * self.sums.len()
     }
 
     fn simplify(&mut self, mut options: Vec<Form>, cx: &Cx) -> Result<Form> {
@@ -96,7 +85,7 @@ impl Forms {
         Ok(self.options.insert_full(options.into()).0 as Form)
     }
 
-    fn add(&mut self, a: Form, b: Form, cx: &Cx) -> Result<Form> {
+    fn sum(&mut self, a: Form, b: Form, cx: &Cx) -> Result<Form> {
         let (a, b) = (a.min(b), a.max(b));
         cx.budget.spend(25)?;
         if a == ENDED {
@@ -108,7 +97,7 @@ impl Forms {
         for (moved, other) in [(a, b), (b, a)] {
             for index in 0..self.options[moved as usize].len() {
                 let option: Form = self.options[moved as usize][index];
-                options.push(deeper(|| self.add(option, other, cx))?);
+                options.push(deeper(|| self.sum(option, other, cx))?);
             }
         }
         let sum: Form = self.simplify(options, cx)?;
@@ -116,59 +105,11 @@ impl Forms {
         Ok(sum)
     }
 
-    /// Gives up with [`Halt::Enough`] if play can cycle, or is very long.
-    fn of_sum(&mut self, parts: &[Key], depth: usize, space: &mut Space, cx: &Cx) -> Result<Form> {
-        let mut forms: Vec<Form> = parts
-            .iter()
-            .map(|&part| self.of_part(part, depth, space, cx))
-            .collect::<Result<_>>()?;
-        forms.sort_unstable();
-        forms.into_iter().try_fold(ENDED, |sum, form| self.add(sum, form, cx))
+    pub fn value(&self, form: Form) -> u32 {
+        self.values[form as usize].misere
     }
 
-    fn of_part(&mut self, key: Key, depth: usize, space: &mut Space, cx: &Cx) -> Result<Form> {
-        match self.of_component.get(&key) {
-            Some(&OPEN) => return Err(Halt::Enough.into()),
-            Some(&form) => return Ok(form),
-            None if depth > MAX_DEPTH => return Err(Halt::Enough.into()),
-            None => self.of_component.insert(key, OPEN),
-        };
-        let form: Result<Form> = deeper(|| {
-            let mut keys: Vec<Key> = Vec::new();
-            let singles = space.expand_apart(key, &mut keys, cx)?;
-            let sums = keys[singles..]
-                .split_inclusive(|&key| key == END)
-                .map(|heaps| &heaps[..heaps.len() - 1]);
-            let options = keys[..singles]
-                .chunks(1)
-                .chain(sums)
-                .map(|heaps| self.of_sum(heaps, depth + 1, space, cx));
-            let options: Vec<Form> = options.collect::<Result<_>>()?;
-            self.simplify(options, cx)
-        });
-        match form {
-            Ok(form) => self.of_component.insert(key, form),
-            Err(_) => self.of_component.remove(&key),
-        };
-        form
-    }
-
-    fn of_position(&mut self, key: Key, space: &mut Space, cx: &Cx) -> Result<Form> {
-        let parts: Vec<Key> = space
-            .components(key)
-            .iter()
-            .map(|(game, position)| space.single(*game, position))
-            .collect();
-        self.of_sum(&parts, 0, space, cx)
-    }
-
-    pub fn value(&mut self, key: Key, space: &mut Space, cx: &Cx) -> Result<u32> {
-        let form: Form = self.of_position(key, space, cx)?;
-        Ok(self.values[form as usize].misere)
-    }
-
-    pub fn genus(&mut self, key: Key, space: &mut Space, cx: &Cx) -> Result<Genus> {
-        let form: Form = self.of_position(key, space, cx)?;
+    pub fn genus(&mut self, form: Form, cx: &Cx) -> Result<Genus> {
         self.find_exponents(form, cx)?;
         let Values { normal, tame, .. } = self.values[form as usize];
         Ok(Genus {
@@ -189,5 +130,21 @@ impl Forms {
             self.exponents.insert(form, own);
         }
         Ok(())
+    }
+}
+
+impl Algebra for Forms {
+    fn grain(&self) -> Grain {
+        Grain::Apart
+    }
+
+    fn fold(&mut self, [options, _]: [&[Form]; 2], cx: &Cx) -> Result<Form> {
+        self.simplify(options.into(), cx)
+    }
+
+    /// In one order, so that sums which share their smaller parts share that work.
+    fn add(&mut self, parts: &mut [Form], cx: &Cx) -> Result<Form> {
+        parts.sort_unstable();
+        parts.iter().try_fold(ENDED, |sum, &form| self.sum(sum, form, cx))
     }
 }

@@ -1,125 +1,148 @@
-//! Finds who wins a board in normal play without its form. The search stops at the first winning
-//! move, and keeps all the small parts of a position as one form.
-
-use foldhash::HashMap;
-use smallvec::SmallVec;
+//! A board in normal play as a domain for the search with cut-offs, which finds who wins without the
+//! board's form. A position is its heavy parts, with one form for all the light ones, and the turn.
 
 use super::Valuer;
-use crate::diagnostic::{Halt, Result};
+use crate::diagnostic::Result;
 use crate::eval::{Cx, Position};
 use crate::forms::{Arena, Id, Player};
-use crate::rules::{END, NEGATED};
-use crate::solver::space::{Key, Space};
+use crate::rules::Options;
+use crate::solver::Want;
+use crate::solver::bounded::{Bounded, Verdict};
+use crate::solver::domain::{Domain, Turn};
+use crate::solver::space::{Key, Parts};
 
 /// A part of at most this weight is worth its form: about a dozen cells of Domineering.
 const LIGHT: u32 = 34;
+/// The weight of an option in which neither player is ahead.
+const EVEN: i64 = 1 << 15;
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 struct State {
-    /// The heavy parts, in order.
-    parts: SmallVec<[Key; 2]>,
+    heavy: Parts,
     rest: Id,
     mover: Player,
 }
 
-/// Whether the mover wins each state that has been settled.
+struct Boards<'a> {
+    valuer: &'a mut Valuer,
+    listed: Options<Key>,
+}
+
+impl Boards<'_> {
+    fn state(&self, [heavy, other]: Turn) -> State {
+        let mover = Player::BOTH[other as usize % 2];
+        State { heavy: self.valuer.space.parts(heavy), rest: (other / 2) as Id, mover }
+    }
+
+    fn key(&mut self, state: State, cx: &Cx) -> Result<Turn> {
+        Ok([
+            self.valuer.space.sum(state.heavy, cx)?,
+            2 * Key::from(state.rest) + state.mover as Key,
+        ])
+    }
+
+    /// Adds a part of this weight to a position.
+    fn include(&mut self, state: &mut State, part: Key, weight: u32, cx: &Cx) -> Result<()> {
+        let valuer = &mut *self.valuer;
+        let (key, is_negated) = valuer.space.unsigned(part);
+        let is_twin = |&other: &Key| valuer.space.unsigned(other) == (key, !is_negated);
+        if let Some(twin) = state.heavy.iter().position(is_twin) {
+            // A game and its negative add up to 0.
+            state.heavy.remove(twin);
+        } else if (weight <= LIGHT || valuer.forms.get(key).is_some())
+            && let Some(form) = valuer.of_part(part, cx)?
+        {
+            state.rest = valuer.arena.add(state.rest, form, cx.budget)?;
+        } else {
+            state.heavy.push(part);
+        }
+        Ok(())
+    }
+
+    /// A guess at how well the mover stands, in sixteenths of a move to spare. It only orders the search.
+    fn prospects(&self, state: &State) -> i64 {
+        let lead: i64 = state.heavy.iter().map(|&part| self.valuer.space.lead(part)).sum();
+        let stops = Player::BOTH.map(|player| self.valuer.arena.stop(state.rest, player) >> 20);
+        let for_left = 16 * lead + (stops[0] + stops[1]) * 3 / 4;
+        if state.mover == Player::Left { for_left } else { -for_left }
+    }
+
+    /// Without heavy parts the form tells who wins. An option that is lost for the opponent is then the
+    /// empty sum, and one that is won is as good as none.
+    fn offer(&mut self, option: State, into: &mut Options<Turn>, cx: &Cx) -> Result<()> {
+        if !option.heavy.is_empty() {
+            into.weights.push((EVEN + self.prospects(&option)).clamp(0, 2 * EVEN) as u32);
+            into.push(&[self.key(option, cx)?]);
+        } else if !self.valuer.arena.is_won(option.rest, option.mover, cx.budget)? {
+            into.push(&[]);
+        }
+        Ok(())
+    }
+}
+
+impl Domain for Boards<'_> {
+    type Key = Turn;
+
+    fn options(&mut self, at: Turn, _: Player, into: &mut Options<Turn>, cx: &Cx) -> Result<bool> {
+        let now = self.state(at);
+        let next = State { mover: now.mover.other(), ..now.clone() };
+        let mut listed = std::mem::take(&mut self.listed);
+        for (index, &part) in now.heavy.iter().enumerate() {
+            listed.clear();
+            self.valuer.space.list_apart(part, now.mover, &mut listed, cx)?;
+            for places in listed.places() {
+                let mut option = next.clone();
+                option.heavy.remove(index);
+                for place in places {
+                    let part = listed.parts[place];
+                    let weight = listed.weights.get(place).copied();
+                    let weight = weight.unwrap_or_else(|| self.valuer.space.size(part));
+                    self.include(&mut option, part, weight, cx)?;
+                }
+                self.offer(option, into, cx)?;
+            }
+        }
+        self.listed = listed;
+        if now.rest != Arena::ZERO {
+            for rest in self.valuer.arena.options(now.rest, now.mover)? {
+                self.offer(State { rest, ..next.clone() }, into, cx)?;
+            }
+        }
+        cx.budget.spend(60 * into.len() as u64)?;
+        Ok(true)
+    }
+
+    fn size(&self, [heavy, _]: Turn) -> u32 {
+        self.valuer.space.size(heavy)
+    }
+}
+
 #[derive(Default)]
-pub struct Duel(HashMap<State, bool>);
+pub struct Duel(Bounded<Turn>);
 
 impl Duel {
     pub fn bytes(&self) -> usize {
-        48 * self.0.capacity()
+        self.0.bytes()
     }
 
-    /// Whether `mover` wins these boards beside the form `rest`. The game must have a tiling, which
-    /// makes play end. It leaves with [`Halt::Enough`] if a part is too large to have a key of its own.
-    pub fn wins<'p>(
+    /// Searches these boards beside the form `rest`, with `mover` to move.
+    pub fn settle<'p>(
         &mut self,
         boards: impl Iterator<Item = &'p Position>,
         (rest, mover): (Id, Player),
         valuer: &mut Valuer,
+        work: u64,
         cx: &Cx,
-    ) -> Result<bool> {
-        let mut state = State { parts: SmallVec::new(), rest, mover };
+    ) -> Result<Verdict> {
+        let mut domain = Boards { valuer, listed: Options::default() };
+        let mut state = State { heavy: Parts::new(), rest, mover };
         for board in boards {
-            let parts = valuer.parts(board, cx)?;
-            state.include(&parts, valuer, cx)?;
-        }
-        self.search(state, valuer, cx)
-    }
-
-    fn search(&mut self, state: State, valuer: &mut Valuer, cx: &Cx) -> Result<bool> {
-        if state.parts.is_empty() {
-            return valuer.arena.is_won(state.rest, state.mover, cx.budget);
-        } else if let Some(&wins) = self.0.get(&state) {
-            return Ok(wins);
-        }
-        cx.budget.progress("positions searched", self.0.len() as u64, 0);
-        let mut options = state.options(valuer, cx)?;
-        cx.budget.spend(200 + 150 * options.len() as u64)?;
-        let mut wins = options.iter().any(|option| self.0.get(option) == Some(&false));
-        options.sort_by_cached_key(|option| (!option.parts.is_empty(), option.prospects(valuer)));
-        for option in options {
-            wins = wins || !self.search(option, valuer, cx)?;
-        }
-        self.0.insert(state, wins);
-        Ok(wins)
-    }
-}
-
-impl State {
-    fn include(&mut self, parts: &[Key], valuer: &mut Valuer, cx: &Cx) -> Result<()> {
-        for &part in parts {
-            let key = Some(valuer.unsigned(part).0)
-                .filter(|&key| Space::is_small(key))
-                .ok_or(Halt::Enough)?;
-            if valuer.known(key).is_some() || valuer.space.size(key) <= LIGHT {
-                let form = valuer.of_part(part, cx)?.ok_or(Halt::Enough)?;
-                self.rest = valuer.arena.add(self.rest, form, cx.budget)?;
-            } else if let Some(twin) = self.parts.iter().position(|&other| other == part ^ NEGATED)
-            {
-                self.parts.remove(twin);
-            } else {
-                self.parts.push(part);
+            for part in domain.valuer.space.split(0, board, cx)? {
+                let weight = domain.valuer.space.size(part);
+                domain.include(&mut state, part, weight, cx)?;
             }
         }
-        self.parts.sort_unstable();
-        Ok(())
-    }
-
-    fn options(&self, valuer: &mut Valuer, cx: &Cx) -> Result<Vec<State>> {
-        let (mut options, mover) = (Vec::new(), self.mover.other());
-        for (index, &part) in self.parts.iter().enumerate() {
-            let ((key, is_negated), mut listed) = (valuer.unsigned(part), Vec::new());
-            valuer.list(key, if is_negated { mover } else { self.mover }, &mut listed, cx)?;
-            listed
-                .iter_mut()
-                .filter(|key| is_negated && **key != END)
-                .for_each(|key| *key ^= NEGATED);
-            for parts in listed.split_inclusive(|&key| key == END) {
-                let mut option = State { mover, ..self.clone() };
-                option.parts.remove(index);
-                option.include(&parts[..parts.len() - 1], valuer, cx)?;
-                options.push(option);
-            }
-        }
-        if self.rest != Arena::ZERO {
-            let moves = valuer.arena.options(self.rest, self.mover)?.into_iter();
-            options.extend(moves.map(|rest| State { parts: self.parts.clone(), rest, mover }));
-        }
-        Ok(options)
-    }
-
-    /// A guess at how well the mover stands, in moves to spare. It only orders the search.
-    fn prospects(&self, valuer: &Valuer) -> i64 {
-        let lead = |&part: &Key| {
-            let (key, is_negated) = valuer.unsigned(part);
-            valuer.space.tiling().map_or(0, |tiling| tiling.lead(key))
-                * if is_negated { -1 } else { 1 }
-        };
-        let stops = Player::BOTH.map(|player| valuer.arena.stop(self.rest, player) >> 20);
-        let for_left =
-            16 * self.parts.iter().map(lead).sum::<i64>() + (stops[0] + stops[1]) * 3 / 4;
-        if self.mover == Player::Left { for_left } else { -for_left }
+        let root = domain.key(state, cx)?;
+        self.0.settle(&[root], Want::Outcome, &mut domain, work, cx)
     }
 }

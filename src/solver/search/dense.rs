@@ -53,7 +53,11 @@ pub fn settle(target: Key, ledger: &mut Ledger, space: &mut Space, cx: &Cx) -> R
         })
     };
     let decided = retrograde(open, known, leading_to, cx.budget)?;
-    for (at, outcome) in decided.into_iter().chain((0..keys.len()).map(|at| (at, Outcome::D))) {
+    for (at, outcome) in decided
+        .iter()
+        .map(|one| (one.position, one.outcome))
+        .chain((0..keys.len()).map(|at| (at, Outcome::D)))
+    {
         if ledger.outcome(keys[at], space).is_none() {
             ledger.settle(keys[at], outcome, space);
         }
