@@ -144,7 +144,8 @@ impl Game {
         work: u64,
         cx: &Cx,
     ) -> Result<Option<Rc<Pretending>>> {
-        let found: Rc<Pretending> = match cx.budget.attempt(work, || {
+        // The extension has to reach its own limit first, to remember that this much work is too little.
+        let found: Rc<Pretending> = match cx.budget.attempt(work + work / 8, || {
             self.pretending(largest.saturating_add(1), cx.budget.scaled(work), cx)
         }) {
             Ok(Some(found)) => found,

@@ -21,6 +21,7 @@ const PLANS: [&[Step<OfSums>]; 2] = [
     &[Step("xor", Solver::by_xor, 0)],
     &[
         Step("tame", Solver::by_tameness, 0),
+        Step("quotient", Solver::by_quotient, CHEAP),
         Step("cut-offs", Solver::by_cut_offs, CHEAP),
         Step("quotient", Solver::by_quotient, QUOTIENT / 25),
         Step("forms", Solver::by_forms, QUOTIENT / 50),

@@ -94,6 +94,10 @@ impl Explorer {
         self.space.single(0, position)
     }
 
+    pub fn is_packed(&self, position: &Position) -> bool {
+        self.find(position).is_some_and(Space::is_packed)
+    }
+
     pub fn find(&self, position: &Position) -> Option<Key> {
         self.space.find(position)
     }
@@ -374,6 +378,9 @@ impl Explorer {
             open.pop();
         }
 
+        // If play has turned out to loop, what cut-offs had settled is open again.
+        let open =
+            Vec::from_iter(keys.iter().copied().filter(|&key| !self.known(key).answers(want)));
         self.search(&open, want, cx)
     }
 

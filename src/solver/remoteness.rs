@@ -12,6 +12,9 @@ use crate::eval::Cx;
 use crate::forms::Player;
 use crate::rules::Options;
 
+/// A position comes up with many numbers of moves left, and few of those twice, so a small table will do.
+const RACE_BYTES: usize = 1 << 25;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Remoteness {
     Exact(u32),
@@ -45,6 +48,7 @@ impl Domain for Race<'_> {
         let is_racer = left % 2 != Key::from(play.terminal());
         let needed = if is_racer { Outcome::N } else { Outcome::P };
         let is_hopeless = self.ledger.outcome(at, self.space).is_some_and(|known| known != needed);
+        cx.budget.spend(150)?;
         self.listed.clear();
         if !is_hopeless {
             self.space.expand(at, &mut self.listed, cx)?;
@@ -74,10 +78,15 @@ impl Domain for Race<'_> {
     }
 }
 
-#[derive(Default)]
 pub struct Deepening {
     races: Bounded<Turn>,
     known: HashMap<Key, Remoteness>,
+}
+
+impl Default for Deepening {
+    fn default() -> Self {
+        Self { races: Bounded::of_at_most(RACE_BYTES), known: HashMap::default() }
+    }
 }
 
 impl Deepening {

@@ -42,7 +42,7 @@ pub struct Space {
     can_move: HashMap<Key, bool>,
     is_partizan: bool,
     is_on_heaps: bool,
-    /// Whether the evaluator has given a move that leaves several parts.
+    /// Whether a move has been seen to leave no part, or several.
     pub has_split: bool,
     /// For the options of the parts of a sum, and of a whole position.
     scratch: [Options<Key>; 2],
@@ -305,14 +305,15 @@ impl Space {
     ) -> Result<()> {
         if self.is_trapped(part) {
             into.push(&[part]);
-            return Ok(());
         } else if let Some(kind) = self.kind.as_mut().filter(|_| part < NUMBERED)
             && kind.options(part, mover, into, cx)?
         {
             self.largest.0 = self.largest.0.max(part);
-            return Ok(());
+        } else {
+            self.evaluate(part, mover, into, cx)?;
         }
-        self.evaluate(part, mover, into, cx)
+        self.has_split |= !into.is_all_singles();
+        Ok(())
     }
 
     fn evaluate(
@@ -344,7 +345,7 @@ impl Space {
                     cx.budget.spend(work)?;
                     keys.push(key);
                 }
-                self.has_split |= keys.len() > 1;
+
                 into.push(&keys);
                 Ok(())
             }),

@@ -41,13 +41,24 @@ fn partizan_outcomes_of_lists_agree_with_the_reference() {
     });
 }
 
+/// Turning the list round lets play cycle, which the search meets only below some of the positions.
+#[test]
+fn cut_offs_hand_over_to_the_sound_search_where_play_can_cycle() {
+    agree(74, 40, |rng| {
+        let turn = format!("reverse(a) if sum(a) == {} and a != reverse(a)", rng.u8(2..8));
+        let game = format!("game g on list a {{ {} | {turn} }}", list_moves(rng));
+        let row = "[k, 1, 2] for k in 0..4";
+        (game, format!("outcome {row}\nmisere outcome {row}\nremoteness {row}"))
+    });
+}
+
 #[test]
 fn misere_sums_of_heaps_agree_with_the_reference() {
     agree(73, 30, |rng| {
         let sum = format!("[{}, {}]", rng.u8(..8), rng.u8(..8));
         (crate::random::octal(rng, 8), format!("misere outcome 0..14\nmisere solve {sum}"))
     });
-    let found = results("octal 0.137; misere outcome 20");
+    let found = results("octal 0.137; misere outcome 38");
     assert_eq!(found[0]["via"], json!(["cut-offs"]));
 }
 

@@ -152,8 +152,8 @@ impl Solver {
         })
     }
 
-    /// A form needs every position below, and that pays only where positions fall into parts. One board,
-    /// string or graph that a first try has not seen to do so is better searched with cut-offs.
+    /// A form needs every position below, and that pays only where positions fall into parts. One list,
+    /// string, board or graph that a first try has not seen to do so is better searched with cut-offs.
     pub(super) fn by_forms_of_parts(
         &self,
         sum: &Sum,
@@ -163,7 +163,6 @@ impl Solver {
     ) -> Result<Attempt<Fact>> {
         if let ([game], [_]) = (&sum.games[..], &sum.parts[..])
             && game.rules.def.is_shaped()
-            && !game.rules.def.is_on_lists()
             && game.rules.tiling(cx)?.is_none()
             && !game
                 .caches

@@ -22,7 +22,11 @@ pub fn attempt(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Resu
     let work = match question.want {
         _ if is_tiling && rules.def.syntax.forms == [Form::String] => return Ok(Attempt::PASS),
         _ if falls_apart => work,
-        Want::Outcome => cx.budget.patient(2 * PATIENT),
+        // A list that fits a key has compiled moves, which get far in that time.
+        Want::Outcome if side.explorer.is_packed(&question.farthest) => {
+            cx.budget.patient(2 * PATIENT)
+        }
+        Want::Outcome => cx.budget.patient(PATIENT / 2),
         Want::Value => return Ok(Attempt::PASS),
     };
     let mut hopeless = false;

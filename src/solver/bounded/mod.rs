@@ -45,6 +45,7 @@ pub enum Verdict {
 
 pub struct Bounded<K: Words> {
     table: Table<K>,
+    most_bytes: usize,
     entries: u64,
     /// The positions that have been searched.
     positions: u64,
@@ -54,7 +55,7 @@ pub struct Bounded<K: Words> {
 
 impl<K: Words> Default for Bounded<K> {
     fn default() -> Self {
-        Self { table: Table::default(), entries: 0, positions: 0, was_long: false }
+        Self::of_at_most(usize::MAX)
     }
 }
 
@@ -68,6 +69,10 @@ fn is_hopeless(depths: &[usize], work: u64, allowed: u64) -> bool {
 }
 
 impl<K: Words> Bounded<K> {
+    pub fn of_at_most(most_bytes: usize) -> Self {
+        Self { table: Table::default(), most_bytes, entries: 0, positions: 0, was_long: false }
+    }
+
     pub fn positions(&self) -> u64 {
         self.positions
     }
@@ -116,7 +121,7 @@ impl<K: Words> Bounded<K> {
         let mut reached = usize::MAX;
         loop {
             if can_grow && self.entries >= self.table.comfortable() {
-                can_grow = self.table.grow(|| cx.budget.room());
+                can_grow = self.table.grow(|| cx.budget.room().min(self.most_bytes));
             }
             let horizon = Horizon {
                 entries: if can_grow { self.table.comfortable() } else { u64::MAX },

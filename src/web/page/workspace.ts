@@ -160,6 +160,7 @@ export class Workspace {
   /** A run starts afresh. */
   async run(script: Script): Promise<void> {
     this.engine.stop();
+    if (this.work.entries[0]?.status === "running") this.rollBackIfBarren();
     this.work.set("earlier", this.work.run);
     this.isSwapped = false;
     this.show({ entries: [], state: undefined, written: [] });
