@@ -70,8 +70,13 @@ export class ScriptEditor {
         state,
         marks.map((mark) => ({ ...mark, message, severity: "error" })),
       ),
-      { effects: marks.map(({ from }) => EditorView.scrollIntoView(from)) },
     );
+    // Only the editor scrolls. On a phone the page as a whole goes to the error's card.
+    const { scrollDOM } = this.view;
+    for (const { top, bottom } of marks.map(({ from }) => this.view.lineBlockAt(from))) {
+      const isInSight = top >= scrollDOM.scrollTop && bottom <= scrollDOM.scrollTop + scrollDOM.clientHeight;
+      if (!isInSight) scrollDOM.scrollTop = top - scrollDOM.clientHeight / 2;
+    }
   }
 }
 
