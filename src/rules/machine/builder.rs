@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use super::code::{
     ANY, Bounds, Code, Escape, Instruction, Number, Program, REGISTERS, Register, ZERO,
 };
+use super::sweep::Sweep;
 
 pub const TRUE: Number = Number::fixed(1);
 pub const FALSE: Number = Number::fixed(0);
@@ -238,6 +239,11 @@ impl Builder {
     /// Closes the body of a loop of `counter` from `low` to `high`.
     pub fn close_loop(&mut self, counter: Register, low: Number, high: Number) -> Option<()> {
         let body = self.blocks.pop()?.code;
+        if let Some(sweep) = Sweep::of(counter, &body, |register| self.bounds(Number::of(register)))
+        {
+            self.program.sweeps.push(sweep);
+            return self.act(Code::Sweep, &[low, high], self.program.sweeps.len() - 1);
+        }
         let operands = self.operands(&[low, high], body.len() + 1)?;
         self.write(Code::Enter, counter, operands)?;
         self.blocks.last_mut()?.code.extend(body);

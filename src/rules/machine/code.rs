@@ -1,5 +1,6 @@
 //! The instructions, and how a position is packed into a word.
 
+use super::sweep::Sweep;
 use crate::eval::{Endless, Kind, Node, Value};
 use crate::number::{Int, IntSet, gcd, is_prime};
 
@@ -116,6 +117,8 @@ pub enum Code {
     Enter,
     /// Adds 1 to `to`, and goes back by `c` instructions if it is at most `b`.
     Again,
+    /// Runs the sweep with the number `c` for the turns from `a` to `b`.
+    Sweep,
     /// Gives up if `a` holds.
     Fail,
     /// The item at `a` in the memory.
@@ -154,7 +157,11 @@ pub type Bounds = (i64, i64);
 pub const ANY: Bounds = (i64::MIN, i64::MAX);
 
 impl Code {
-    /// The result of an instruction up to `Join`, or `None` where the exact evaluator must take over.
+    pub fn is_arithmetic(self) -> bool {
+        self as u8 <= Self::Join as u8
+    }
+
+    /// The result of an arithmetic instruction, or `None` where the exact evaluator must take over.
     #[inline(always)]
     pub fn apply(self, a: i64, b: i64, c: i64) -> Option<i64> {
         match self {
@@ -314,7 +321,7 @@ pub struct Program {
     pub registers: Vec<i64>,
     /// The constant lists, with which the memory begins.
     pub memory: Vec<i64>,
-
+    pub sweeps: Vec<Sweep>,
     pub endless: Vec<Endless>,
     /// The steps along which lines run, each with the positive amount that it adds to a key.
     pub ways: Vec<(Vec<i64>, Key)>,

@@ -12,6 +12,7 @@ mod lists;
 mod loops;
 mod moves;
 mod run;
+mod sweep;
 
 pub use block::{BLOCK, Blocks, Lanes};
 pub use code::{END, Key, Layout};

@@ -1,9 +1,12 @@
 //! Runs a program on one position.
 
+use std::ops::RangeInclusive;
+
 use super::code::{
     Code, END, Escape, Instruction, Key, Layout, Number, OUTSIDE, OWN, Program, REGISTERS,
 };
 use super::moves::compile;
+use super::sweep::{Row, Rows};
 use crate::diagnostic::{Error, Result};
 use crate::eval::{Cx, Frame, Kind, Value};
 use crate::number::{TRIAL_LIMIT, small_factors};
@@ -58,6 +61,36 @@ impl Listing {
         self.sums().for_each(|parts| options.push(parts));
     }
 
+    /// Adds an option if it `holds`, and returns whether it is the position itself, which is left out.
+    #[inline(always)]
+    fn offer(&mut self, key: i64, holds: bool, own: Key) -> Option<bool> {
+        (key != OUTSIDE || !holds).then_some(())?;
+        // Guards are hard to predict, so the key is written and then perhaps dropped.
+        let length = self.singles.len() + usize::from(holds & (key >= 0) & (key as Key != own));
+        self.singles.push(key as Key);
+        self.singles.truncate(length);
+        Some(holds & (key as Key == own))
+    }
+
+    /// The same for the first `count` keys of a row.
+    #[inline(always)]
+    fn offer_row(&mut self, keys: &Row, holds: &Row, count: usize, own: Key) -> Option<bool> {
+        let mut flaws = 0;
+        for (&key, &holds) in keys.iter().zip(holds) {
+            flaws |= key | -i64::from(holds == 0) | -i64::from(key as Key == own);
+        }
+        if flaws >= 0 {
+            let length = self.singles.len() + count;
+            self.singles.extend_from_slice(bytemuck::must_cast_slice(keys));
+            self.singles.truncate(length);
+            return Some(false);
+        }
+        let mut each = keys.iter().zip(holds).take(count);
+        each.try_fold(false, |stays, (&key, &holds)| {
+            Some(stays | self.offer(key, holds != 0, own)?)
+        })
+    }
+
     /// Adds a line, less the position itself, and returns whether that was on it.
     #[inline]
     fn line(&mut self, line: Line, own: Key) -> bool {
@@ -89,6 +122,7 @@ pub(super) struct State {
     /// For each endless set, a limit and the members up to it.
     members: Vec<(i64, Vec<i64>)>,
     listing: Listing,
+    rows: Rows,
     work: u64,
     /// What stopped the exact evaluator, if it was no fault of the rules.
     halt: Option<Error>,
@@ -122,6 +156,7 @@ impl Machine {
             memory: program.memory.clone(),
             members: vec![(-1, Vec::new()); program.endless.len()],
             listing: Listing::default(),
+            rows: Rows::default(),
             work: 0,
             halt: None,
             program,
@@ -222,18 +257,14 @@ impl State {
                     next -= index;
                 }
                 Code::Again => {}
+                Code::Sweep if a > b => {}
+                Code::Sweep => stays |= self.sweep(index, a..=b, registers, own, cx)?,
                 Code::Fail => (a == 0).then_some(())?,
                 Code::Load => registers[to] = *self.memory.get(a as usize)?,
                 Code::Top => registers[to] = self.memory.len() as i64,
                 Code::Offer => {
                     let key = b.checked_add(registers[index % REGISTERS])?;
-                    (key != OUTSIDE || a == 0).then_some(())?;
-                    stays |= (a != 0) & (key as Key == own);
-                    // Guards are hard to predict, so the key is written and then perhaps dropped.
-                    let singles = &mut self.listing.singles;
-                    let length = singles.len() + usize::from((a != 0) & (key >= 0) & (key as Key != own));
-                    singles.push(key as Key);
-                    singles.truncate(length);
+                    stays |= self.listing.offer(key, a != 0, own)?;
                 }
                 Code::Pass => self.listing.singles.extend((a != 0).then_some(own)),
                 Code::Line if b <= 0 => {}
@@ -263,6 +294,37 @@ impl State {
         }
         // A pass that is written out comes with the option that spells it, and makes that harmless.
         (!stays || self.program.drops_stays || self.listing.singles.contains(&own)).then_some(())
+    }
+
+    /// Returns whether the position itself was among the options.
+    #[inline(never)]
+    fn sweep(
+        &mut self,
+        index: usize,
+        turns: RangeInclusive<i64>,
+        registers: &[i64; REGISTERS],
+        own: Key,
+        cx: &Cx,
+    ) -> Option<bool> {
+        let sweep = &self.program.sweeps[index];
+        self.work += (turns.end().abs_diff(*turns.start()).min(MAX_WORK) + 1) * sweep.work();
+        (self.work < MAX_WORK).then_some(())?;
+        let mut stays = false;
+        cx.budget.simd().run(
+            #[inline(always)]
+            || {
+                sweep.run(
+                    turns,
+                    registers,
+                    &mut self.rows,
+                    #[inline(always)]
+                    |keys, holds, count| {
+                        self.listing.offer_row(keys, holds, count, own).map(|own| stays |= own)
+                    },
+                )
+            },
+        )?;
+        Some(stays)
     }
 
     /// Keeps a halt for the caller. A fault in the rules is met again by the exact evaluator.

@@ -1,29 +1,30 @@
 //! Answers for single positions by search. It picks among the fold, the search with cut-offs and, where
 //! play may not end, the sound search.
 
+mod lengths;
+mod misere;
+
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
 use super::bounded::{Bounded, Verdict, difficulty};
 use super::domain::{Turn, Turns};
-use super::fold::{Algebra, Descent, Fold};
-use super::measures::{Lengths, Nimbers};
-use super::misere::Forms;
+use super::fold::{Descent, Fold};
+use super::measures::Nimbers;
 use super::remoteness::Deepening;
 use super::search::Search;
 use super::space::{Component, Grain, Key, Parts, Space, View};
-use super::{Claim, Fact, Genus, Outcome, Play, Remoteness, Table, Want};
+use super::{Claim, Fact, Play, Table, Want};
 use crate::budget::SECOND;
-use crate::diagnostic::{Error, Fault, Halt, Result};
+use crate::diagnostic::{Error, Fault, Result, unless_faulty};
 use crate::eval::{Cx, Position, Value};
 use crate::forms::Player;
 use crate::rules::Ruleset;
+use misere::MisereForms;
 
 /// The work for a search of everything below a position, or for one with cut-offs.
 const FULL: u64 = 8 * SECOND;
-/// Longer chains of positions are left to the searches, as adding their forms takes a stack.
-const FORM_DEPTH: usize = 20_000;
 /// The work that each position of a table may take in a search.
 const WORK_PER_TARGET: u64 = 30_000;
 
@@ -51,10 +52,7 @@ pub struct Explorer {
     too_hard: Option<(Key, u64)>,
     search: Search,
     deepening: Deepening,
-    forms: Forms,
-    forms_of_parts: Fold,
-    /// The work with which a canonical form was last out of reach, and the size of its position.
-    forms_failed: (u64, u32),
+    misere: MisereForms,
     /// Whether a depth-first search has met a cycle, or play that grew away from it.
     loops: bool,
     /// Whether one has given up on a very long line of play.
@@ -82,9 +80,7 @@ impl Explorer {
             too_hard: None,
             search: Search::new(play),
             deepening: Deepening::default(),
-            forms: Forms::default(),
-            forms_of_parts: Fold::default(),
-            forms_failed: (0, 0),
+            misere: MisereForms::default(),
             loops: false,
             too_deep: false,
         })
@@ -145,11 +141,10 @@ impl Explorer {
             + self.of_parts.bytes()
             + self.of_turns.bytes()
             + 80 * self.answers.capacity()
-            + self.forms_of_parts.bytes()
             + self.lengths.bytes()
             + self.search.bytes()
             + self.deepening.bytes()
-            + self.forms.bytes()
+            + self.misere.bytes()
     }
 
     /// What is known without further work.
@@ -322,10 +317,8 @@ impl Explorer {
     /// The same for one position; returns whether that settled it.
     pub fn try_outcome(&mut self, position: &Position, cx: &Cx) -> Result<bool> {
         let key: Key = self.key(position);
-        match self.try_outcomes(&[key], cx) {
-            Err(Error::Bad(_)) => Ok(false),
-            other => other.map(|()| self.known(key).outcome.is_some()),
-        }
+        Ok(unless_faulty(self.try_outcomes(&[key], cx))?.is_some()
+            && self.known(key).outcome.is_some())
     }
 
     /// Cut-offs save little on one heap or tuple, where most of what lies below is needed anyway. On a sum
@@ -384,55 +377,6 @@ impl Explorer {
         self.search(&open, want, cx)
     }
 
-    /// The misère canonical form; `None` if play can cycle, or is very long.
-    fn form(&mut self, key: Key, cx: &Cx) -> Result<Option<u32>> {
-        let mut forms = Vec::new();
-        for part in self.space.parts(key) {
-            let descent = self.forms_of_parts.solve(
-                part,
-                FORM_DEPTH,
-                &mut self.forms,
-                &mut self.space,
-                cx,
-            )?;
-            let Some(form) = descent.value() else { return Ok(None) };
-            forms.push(form);
-        }
-        self.forms.add(&mut forms, cx).map(Some)
-    }
-
-    /// Runs `job` on the canonical form, unless that cannot be had for `work`.
-    fn with_form<T>(
-        &mut self,
-        key: Key,
-        work: u64,
-        cx: &Cx,
-        job: impl FnOnce(&mut Forms, u32) -> Result<T>,
-    ) -> Result<Option<T>> {
-        let (allowed, size) = (cx.budget.scaled(work), self.space.size(key));
-        if self.loops || (allowed <= self.forms_failed.0 && size >= self.forms_failed.1) {
-            return Ok(None);
-        }
-        let attempt = || self.form(key, cx)?.map(|form| job(&mut self.forms, form)).transpose();
-        let result = match cx.budget.attempt(work, attempt) {
-            Err(Error::Bad(_) | Error::Halt(Halt::Memory)) => None,
-            other => other?.flatten(),
-        };
-        if result.is_none() {
-            self.forms_failed = (allowed, size);
-        }
-        Ok(result)
-    }
-
-    /// The misère value, from the canonical form.
-    pub fn by_forms(&mut self, key: Key, work: u64, cx: &Cx) -> Result<Option<u32>> {
-        self.with_form(key, work, cx, |forms, form| Ok(forms.value(form)))
-    }
-
-    pub fn genus(&mut self, key: Key, work: u64, cx: &Cx) -> Result<Option<Genus>> {
-        self.with_form(key, work, cx, |forms, form| forms.genus(form, cx))
-    }
-
     /// Searches the outcomes of `keys` afresh, and gives what they rest on.
     pub fn certificate(&mut self, keys: &[Key], cx: &Cx) -> Result<(Vec<(Value, Claim)>, bool)> {
         self.space.take_every_move();
@@ -448,56 +392,6 @@ impl Explorer {
         };
         let complete: bool = keys.iter().all(|&key| self.known(key).outcome.is_some());
         Ok((claims.into_iter().map(|(key, claim)| (position(key), claim)).collect(), complete))
-    }
-
-    pub fn remoteness(&mut self, key: Key, cx: &Cx) -> Result<Remoteness> {
-        if !self.loops {
-            let deepest = self.deepest(key, cx);
-            let solve =
-                || self.lengths.solve(key, deepest, &mut Lengths(self.play), &mut self.space, cx);
-            match cx.budget.attempt(4 * SECOND, solve) {
-                Ok(Some(Descent::Done(length))) => return Ok(Remoteness::Exact(length)),
-                Ok(None | Some(Descent::TooDeep)) | Err(Error::Bad(_)) => {}
-                Ok(Some(_)) => self.loops = true,
-                Err(halt) => return Err(halt),
-            }
-        }
-        if self.known(key).outcome.is_none() {
-            self.search(&[key], Want::Outcome, cx)?;
-        }
-        let outcome = match self.known(key).outcome {
-            None => return Ok(Remoteness::AtLeast(0)),
-            Some(Outcome::D) => return Ok(Remoteness::Infinite),
-            Some(outcome) => outcome,
-        };
-        // Deepening suits endless graphs and working back suits finite ones, so they take turns.
-        let turns = || {
-            let mut work = 4_000_000_u64;
-            while let Remoteness::AtLeast(_) = self.deepening.known(key) {
-                self.deepening.deepen(
-                    (key, outcome),
-                    &self.search.ledger,
-                    &mut self.space,
-                    work,
-                    cx,
-                )?;
-                if let Remoteness::AtLeast(_) = self.deepening.known(key) {
-                    self.deepening.work_back(
-                        key,
-                        (work / 500) as usize,
-                        self.play,
-                        &mut self.space,
-                        cx,
-                    )?;
-                    // Neither need have used its share, as where a rule fails, and the turns must end.
-                    cx.budget.spend(work / 4)?;
-                }
-                work = work.saturating_mul(4);
-            }
-            Ok(())
-        };
-        cx.budget.attempt(u64::MAX, turns)?;
-        Ok(self.deepening.known(key))
     }
 }
 
