@@ -111,8 +111,6 @@ pub enum Halt {
     Time,
     Memory,
     Work,
-    /// A visitor has seen all that it needs.
-    Enough,
 }
 
 #[derive(Clone, Debug)]
@@ -224,6 +222,14 @@ pub fn counted(count: usize, noun: &str) -> String {
 pub fn unless_faulty<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(Error::Bad(_)) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// `None` where there were more items or options than can be listed. Any other fault is passed on.
+pub fn unless_too_many<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.is(Fault::TooMany) => Ok(None),
         other => other.map(Some),
     }
 }

@@ -17,6 +17,7 @@ mod diagnostic;
 mod memory;
 
 mod budget;
+mod flow;
 
 mod number;
 

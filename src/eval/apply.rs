@@ -6,7 +6,8 @@ use super::builtin::Builtin::{self, *};
 use super::operate::arith;
 use super::value::too_many_items;
 use super::{Cx, Endless, Frame, MAX_ITEMS, Node, Op, Sequence, Value, data};
-use crate::diagnostic::{Error, Halt, Result, Span, brief};
+use crate::diagnostic::{Error, Result, Span, brief};
+use crate::flow::{EachUntil, Flow, GO_ON, leave_if};
 use crate::number::{self, CommonMultiple, Int, IntSet};
 use crate::syntax::ast::Arith;
 
@@ -195,15 +196,14 @@ impl Builtin {
         };
         let (mut seen, mut multiple, mut forms) =
             (Vec::new(), CommonMultiple::default(), Vec::new());
-        let mut take = |item: Value| -> Result<()> {
+        let mut take = |item: Value| -> Flow {
             let next: Int = match (self, item) {
                 (All | Any, item) => {
-                    let decides: bool = item.into_truth()? == (self == Any);
-                    return if decides { Err(Halt::Enough.into()) } else { Ok(()) };
+                    return leave_if(item.into_truth()? == (self == Any));
                 }
                 (Count | Sum, Value::Truth(truth)) => i64::from(truth).into(),
                 (Count, _) => Int::ONE,
-                (Sum, Value::Form(form)) => return cx.push(&mut forms, form),
+                (Sum, Value::Form(form)) => return cx.push(&mut forms, form).and(GO_ON),
                 (_, item) => item.into_int()?,
             };
             if let (Min | Max, Some(so_far), [_, _, ..]) = (self, &total, nodes) {
@@ -216,38 +216,41 @@ impl Builtin {
                 Max => so_far.max(&next).clone(),
                 Gcd => so_far.gcd(&next),
                 Lcm if next.is_zero() || so_far.is_zero() => Int::ZERO,
-                Lcm if multiple.include(&next, cx.budget)? => return Ok(()),
+                Lcm if multiple.include(&next, cx.budget)? => return GO_ON,
                 Lcm => (&so_far.div_mod(&so_far.gcd(&next)).0 * &next.abs()).limited()?,
                 Product => (so_far * &next).limited()?,
                 Nimsum => so_far ^ &next,
-                Mex => return next.to_u64().map_or(Ok(()), |value| cx.push(&mut seen, value)),
+                Mex => {
+                    return next
+                        .to_u64()
+                        .map_or(GO_ON, |value| cx.push(&mut seen, value).and(GO_ON));
+                }
                 _ => so_far + &next,
             });
-            Ok(())
+            GO_ON
         };
-        let result: Result<()> = match nodes {
-            [list] if list.streams() => list.each(frame, cx, &mut |item, _| take(item)),
+        let flow = match nodes {
+            [list] if list.streams() => list.each_until(frame, cx, &mut |item, _| take(item)),
             [one] => match one.value(frame, cx)? {
                 Value::Set(set) => match self.on_set(&set) {
                     Some(quick) => return Ok(quick.into()),
-                    None => Value::Set(set).each(cx, &mut take),
+                    None => Value::Set(set).each_until(cx, &mut take),
                 },
                 single @ (Value::Int(_) | Value::Truth(_) | Value::Form(_)) => take(single),
-                many => many.each(cx, &mut take),
+                many => many.each_until(cx, &mut take),
             },
-            several => several.iter().try_for_each(|node| take(node.value(frame, cx)?)),
-        };
-        match (self, result) {
-            (All | Any, Err(Error::Halt(Halt::Enough))) => Ok(Value::Truth(self == Any)),
-            (_, Err(error)) => Err(error),
-            (All | Any, Ok(())) => Ok(Value::Truth(self == All)),
-            (Lcm, Ok(())) => multiple.with(&total.unwrap_or(Int::ONE), cx.budget).map(Value::Int),
-            (Sum, Ok(())) if !forms.is_empty() => {
+            several => several.iter().each_until(|node| take(node.value(frame, cx)?)),
+        }?;
+        match self {
+            All => Ok(Value::Truth(flow.is_continue())),
+            Any => Ok(Value::Truth(flow.is_break())),
+            Lcm => multiple.with(&total.unwrap_or(Int::ONE), cx.budget).map(Value::Int),
+            Sum if !forms.is_empty() => {
                 forms.push(Value::Int(total.unwrap_or_default()).as_form()?);
                 let each: Vec<_> = forms.iter().map(|form| (Int::ONE, &**form)).collect();
                 crate::forms::Form::sum(&each, cx.budget).map(Value::form)
             }
-            (Mex, Ok(())) => Ok(number::mex(seen).into()),
+            Mex => Ok(number::mex(seen).into()),
             _ => total.map(Value::Int).ok_or_else(|| {
                 Error::new(format!("there is nothing to take the {} of", self.name()))
                     .help("rule that case out with a guard, such as `n > 0:`")

@@ -42,9 +42,7 @@ pub use run::Frame;
 pub use scope::no_game;
 pub use watch::{Decides, LARGE, Site, Trace};
 
-use std::ops::ControlFlow;
-
-use crate::diagnostic::{Error, Fault, Halt, Result};
+use crate::diagnostic::{Error, Fault};
 
 /// The number of items in a list, or in a set that has to be written out.
 pub const MAX_ITEMS: usize = 20_000_000;
@@ -54,12 +52,4 @@ pub const MAX_RECURSION: usize = 200_000;
 fn too_many_items() -> Error {
     Error::of(Fault::TooMany, format!("this has too many items to list: the limit is {MAX_ITEMS}"))
         .help("use a smaller range, or count(…) and sum(…), which keep no list")
-}
-
-/// Tells a loop that its visitor left with [`Halt::Enough`] from one that ran to its end.
-pub fn until_enough<T>(result: Result<T>) -> Result<ControlFlow<(), T>> {
-    match result {
-        Err(Error::Halt(Halt::Enough)) => Ok(ControlFlow::Break(())),
-        other => other.map(ControlFlow::Continue),
-    }
 }

@@ -8,6 +8,7 @@ use super::operate::{arith, combine, except, index, relate};
 use super::too_many_items;
 use super::{Cx, Function, GameDef, GameRef, Loops, MAX_ITEMS, Node, Op, Part, Question, Value};
 use crate::diagnostic::{Error, Result, brief};
+use crate::flow::{Flow, GO_ON, proceed};
 use crate::number::{Int, IntSet};
 use crate::syntax::ast::{Arith, Bracket, Relation};
 
@@ -299,34 +300,34 @@ impl Node {
     }
 
     /// Visits the items of a list or set. A range or a list comprehension is never stored.
-    pub fn each(
+    pub fn each_until(
         &self,
         frame: &mut Frame,
         cx: &Cx,
-        visit: &mut dyn FnMut(Value, &mut Frame) -> Result<()>,
-    ) -> Result<()> {
+        visit: &mut dyn FnMut(Value, &mut Frame) -> Flow,
+    ) -> Flow {
         match &self.op {
             Op::Range(ends) => {
                 let (mut at, last) = self.ends(ends, frame, cx)?;
                 while at <= last {
                     cx.budget.spend(10)?;
                     let next: Int = &at + 1;
-                    visit(Value::Int(std::mem::replace(&mut at, next)), frame)?;
+                    proceed!(visit(Value::Int(std::mem::replace(&mut at, next)), frame));
                 }
-                Ok(())
+                GO_ON
             }
             Op::Each(Bracket::List, item, loops) => {
                 let outer: usize = frame.slots.len();
-                loops.each(frame, cx, &mut |frame| {
+                loops.each_until(frame, cx, &mut |frame| {
                     let value: Value = item.value(frame, cx)?;
                     // The visitor was resolved without the comprehension's own names.
                     let inner: Slots = frame.slots.drain(outer..).collect();
-                    let result: Result<()> = visit(value, frame);
+                    let result = visit(value, frame);
                     frame.slots.extend(inner);
                     result
                 })
             }
-            _ => self.value(frame, cx)?.each(cx, &mut |item| visit(item, frame)),
+            _ => self.value(frame, cx)?.each_until(cx, &mut |item| visit(item, frame)),
         }
         .map_err(|error| error.at(&self.span))
     }
@@ -338,8 +339,18 @@ impl Loops {
         &self,
         frame: &mut Frame,
         cx: &Cx,
-        body: &mut dyn FnMut(&mut Frame) -> Result<()>,
+        body: &mut impl FnMut(&mut Frame) -> Result<()>,
     ) -> Result<()> {
+        self.each_until(frame, cx, &mut |frame| body(frame).and(GO_ON)).map(drop)
+    }
+
+    /// The same, for a body that may leave early.
+    pub fn each_until(
+        &self,
+        frame: &mut Frame,
+        cx: &Cx,
+        body: &mut dyn FnMut(&mut Frame) -> Flow,
+    ) -> Flow {
         self.each_from(0, frame, cx, body)
     }
 
@@ -348,14 +359,14 @@ impl Loops {
         level: usize,
         frame: &mut Frame,
         cx: &Cx,
-        body: &mut dyn FnMut(&mut Frame) -> Result<()>,
-    ) -> Result<()> {
+        body: &mut dyn FnMut(&mut Frame) -> Flow,
+    ) -> Flow {
         match (self.sets.get(level), &self.filter) {
-            (None, Some(filter)) if !filter.truth(frame, cx)? => Ok(()),
+            (None, Some(filter)) if !filter.truth(frame, cx)? => GO_ON,
             (None, _) => body(frame),
-            (Some(set), _) => set.each(frame, cx, &mut |item, frame| {
+            (Some(set), _) => set.each_until(frame, cx, &mut |item, frame| {
                 frame.slots.push(item);
-                let result: Result<()> = self.each_from(level + 1, frame, cx, body);
+                let result = self.each_from(level + 1, frame, cx, body);
                 frame.slots.pop();
                 result
             }),

@@ -6,6 +6,7 @@ use std::rc::Rc;
 pub(super) use super::too_many_items;
 use super::{Cx, Endless, MAX_ITEMS, Part, Position, Value};
 use crate::diagnostic::{Error, Result, brief, join};
+use crate::flow::{EachUntil, Flow, GO_ON};
 use crate::number::{Int, IntSet, sort};
 use crate::syntax::quoted;
 use itertools::Itertools;
@@ -138,14 +139,19 @@ impl Value {
     }
 
     /// Visits the items of a list, or the members of a set in increasing order.
-    pub fn each(&self, cx: &Cx, visit: &mut dyn FnMut(Value) -> Result<()>) -> Result<()> {
+    pub fn each(&self, cx: &Cx, visit: &mut impl FnMut(Value) -> Result<()>) -> Result<()> {
+        self.each_until(cx, &mut |item| visit(item).and(GO_ON)).map(drop)
+    }
+
+    /// The same, for a visitor that may leave early.
+    pub fn each_until(&self, cx: &Cx, visit: &mut dyn FnMut(Value) -> Flow) -> Flow {
         let mut step = |item: Value| cx.budget.spend(10).and_then(|()| visit(item));
         match self {
-            Self::Set(set) => set.iter().try_for_each(|member| step(member.into())),
-            Self::List(items) | Self::MixedSet(items) => items.iter().cloned().try_for_each(step),
-            Self::Tuple(items) => items.iter().try_for_each(|item| step(item.clone().into())),
-            Self::Record(members) => members.iter().cloned().try_for_each(step),
-            Self::Text(text) => text.chars().try_for_each(|symbol| step(symbol.into())),
+            Self::Set(set) => set.iter().each_until(|member| step(member.into())),
+            Self::List(items) | Self::MixedSet(items) => items.iter().cloned().each_until(step),
+            Self::Tuple(items) => items.iter().each_until(|item| step(item.clone().into())),
+            Self::Record(members) => members.iter().cloned().each_until(step),
+            Self::Text(text) => text.chars().each_until(|symbol| step(symbol.into())),
             other => Err(other.instead_of("a list or a set").help("write a range, such as 1..n")),
         }
     }

@@ -10,10 +10,11 @@ use super::tame::Tame;
 use super::thresholds::{FEW_HEAPS, QUOTIENT};
 use super::{Game, Move, Solver, Sum};
 use crate::basis::Basis;
-use crate::diagnostic::{Error, Halt, Result};
+use crate::diagnostic::{Error, Result};
 use crate::eval::{Cx, Position};
+use crate::flow::leave_if;
 use crate::number::Int;
-use crate::rules::{Choice, Heaps, Shape, Skim};
+use crate::rules::{Heaps, Shape, Skim};
 use crate::solver::{Element, Fact, Genus, Outcome, Play, Want};
 
 impl Solver {
@@ -173,14 +174,10 @@ impl Game {
             let mut sorted: Heaps = heaps.into();
             sorted.sort_unstable();
             found.extend(Some(sorted).filter(|sorted| test(heaps) && !found.contains(sorted)));
-            if found.len() < most { Ok(()) } else { Err(Halt::Enough.into()) }
+            leave_if(found.len() >= most)
         };
-        let listed: Result<()> = self
-            .rules
-            .skim(from, &skim, cx, &mut |choice: Choice| skim.each(choice, cx, &mut visit));
-        match listed {
-            Err(Error::Halt(Halt::Enough)) => Ok((found, false)),
-            other => other.map(|()| (found, !skim.skipped.get())),
-        }
+        let listed =
+            self.rules.skim(from, &skim, cx, &mut |choice| skim.each(choice, cx, &mut visit))?;
+        Ok((found, listed.is_continue() && !skim.skipped.get()))
     }
 }

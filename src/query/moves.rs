@@ -8,8 +8,9 @@ use super::sums::nim_sum;
 use super::{Game, Move, Positions, Solver, Sum};
 use crate::basis::Status;
 use crate::budget::SECOND;
-use crate::diagnostic::{Error, Fault, Halt, Result};
+use crate::diagnostic::{Error, Result, unless_too_many};
 use crate::eval::{Cx, Position};
+use crate::flow::{EachUntil, Flow, GO_ON, leave_if, proceed};
 use crate::number::{Int, IntSet};
 use crate::rules::{Choice, Heaps, Skim};
 use crate::solver::{Fact, Grundy, Key, Outcome, Play, Want};
@@ -73,11 +74,11 @@ impl Side {
         })
     }
 
-    fn try_option(&self, heaps: &[Position], hunt: &mut Hunt, cx: &Cx) -> Result<()> {
+    fn try_option(&self, heaps: &[Position], hunt: &mut Hunt, cx: &Cx) -> Flow {
         cx.budget.spend(60)?;
         let verdict: Option<bool> = self.hits(heaps, hunt, cx)?;
         if verdict == Some(false) {
-            return Ok(());
+            return GO_ON;
         }
         let mut heaps: Heaps = heaps.into();
         heaps.sort_unstable();
@@ -88,19 +89,19 @@ impl Side {
         }
         // Where play can loop, the move that makes progress may be any of them.
         let enough: bool = hunt.found.len() >= if self.explorer.loops() { 4096 } else { hunt.most };
-        if enough || hunt.pending.len() >= MAX_PENDING { Err(Halt::Enough.into()) } else { Ok(()) }
+        leave_if(enough || hunt.pending.len() >= MAX_PENDING)
     }
 
-    fn try_choice(&self, choice: Choice, skim: &Skim, hunt: &mut Hunt, cx: &Cx) -> Result<()> {
+    fn try_choice(&self, choice: Choice, skim: &Skim, hunt: &mut Hunt, cx: &Cx) -> Flow {
         match choice {
             Choice::Run(low, high)
                 if let Some(values) =
                     self.table.stretch(low.clamped()..high.clamped().saturating_add(1)) =>
             {
                 cx.budget.spend((high - low).clamped() as u64)?;
-                let mut heaps = (low.clamped()..=high.clamped())
+                let heaps = (low.clamped()..=high.clamped())
                     .filter(|&heap| Int::from(values.at(heap)) == *hunt.target);
-                heaps.try_for_each(|heap| self.try_option(&[heap.into()], hunt, cx))
+                heaps.each_until(|heap| self.try_option(&[heap.into()], hunt, cx))
             }
             Choice::Run(low, high) if choice.at_least() > skim.turns => {
                 let want: Want = if hunt.target.is_zero() { Want::Outcome } else { Want::Value };
@@ -108,13 +109,13 @@ impl Side {
                 let (heaps, all) = pattern.map_or(Ok((Vec::new(), false)), |pattern| {
                     pattern.find(low, high, hunt.target, hunt.most, cx)
                 })?;
-                heaps
-                    .into_iter()
-                    .try_for_each(|heap| self.try_option(&[Position::Heap(heap)], hunt, cx))?;
+                for heap in heaps {
+                    proceed!(self.try_option(&[Position::Heap(heap)], hunt, cx));
+                }
                 let some: Option<IntSet> =
                     if all { None } else { skim.thin(&IntSet::range(low.clone(), high.clone())) };
                 let some = some.filter(|_| hunt.found.is_empty()).unwrap_or_default();
-                some.iter().try_for_each(|heap| self.try_option(&[Position::Heap(heap)], hunt, cx))
+                some.iter().each_until(|heap| self.try_option(&[Position::Heap(heap)], hunt, cx))
             }
             _ => skim.each(choice, cx, &mut |heaps| self.try_option(heaps, hunt, cx)),
         }
@@ -138,7 +139,8 @@ impl Side {
         let listed = cx.budget.within(4 * EXTRA, || {
             self.rules.skim(from, &skim, cx, &mut |choice| self.try_choice(choice, &skim, hunt, cx))
         });
-        let mut complete: bool = stopped_early(listed)?.flatten().is_some() && !skim.skipped.get();
+        let listed = unless_too_many(listed)?.flatten();
+        let mut complete = listed.is_some_and(|flow| flow.is_continue()) && !skim.skipped.get();
         if hunt.pending.is_empty() || hunt.found.len() >= hunt.most {
             return Ok(complete && hunt.pending.is_empty());
         }
@@ -152,8 +154,8 @@ impl Side {
             Ok(_) | Err(Error::Bad(_)) => {}
             Err(halt) => return Err(halt),
         }
-        let retried = pending.iter().try_for_each(|heaps| self.try_option(heaps, hunt, cx));
-        complete &= stopped_early(retried)?.is_some();
+        let retried = pending.iter().each_until(|heaps| self.try_option(heaps, hunt, cx));
+        complete &= unless_too_many(retried)?.is_some_and(|flow| flow.is_continue());
         Ok(complete && hunt.pending.is_empty())
     }
 
@@ -165,14 +167,6 @@ impl Side {
         keys.filter_map(|heap| self.explorer.find(heap))
             .map(|key| u64::from(self.explorer.rank(key, want)))
             .sum()
-    }
-}
-
-fn stopped_early<T>(result: Result<T>) -> Result<Option<T>> {
-    match result {
-        Err(Error::Halt(Halt::Enough)) => Ok(None),
-        Err(error) if error.is(Fault::TooMany) => Ok(None),
-        other => other.map(Some),
     }
 }
 
@@ -194,14 +188,17 @@ impl Game {
     /// Whether the values of single heaps say all there is to say about `from` and its options.
     fn stays_one_heap(&self, from: &Position, cx: &Cx) -> Result<bool> {
         let look = || {
-            self.rules.skim(from, &Skim::new(100_000, &[]), cx, &mut |choice| match choice {
-                Choice::Cuts(..) | Choice::Copies(..) | Choice::Parts([_, _, ..]) => {
-                    Err(Halt::Enough.into())
-                }
-                _ => Ok(()),
+            self.rules.skim(from, &Skim::new(100_000, &[]), cx, &mut |choice| {
+                leave_if(matches!(
+                    choice,
+                    Choice::Cuts(..) | Choice::Copies(..) | Choice::Parts([_, _, ..])
+                ))
             })
         };
-        Ok(stopped_early(cx.budget.within(EXTRA, look))?.is_some())
+        let Some(listed) = unless_too_many(cx.budget.within(EXTRA, look))? else {
+            return Ok(false);
+        };
+        Ok(listed.is_none_or(|flow| flow.is_continue()))
     }
 }
 
@@ -285,7 +282,7 @@ impl Solver {
     fn easiest_winning_move(&self, sum: &Sum, play: Play, cx: &Cx) -> Result<Option<Move>> {
         let mut options = Vec::new();
         self.exploring(sum, play, cx, |explorer, _| {
-            for (one, option) in stopped_early(sum.options(cx))?.unwrap_or_default() {
+            for (one, option) in unless_too_many(sum.options(cx))?.unwrap_or_default() {
                 options.push((explorer.difficulty(&option.parts, cx)?, one, option));
             }
             Ok(())
@@ -371,7 +368,7 @@ impl Solver {
 
     /// Asks about the whole position after each move.
     fn moves_by_search(&self, sum: &Sum, play: Play, most: usize, cx: &Cx) -> Result<Ranked> {
-        let Some(candidates) = stopped_early(sum.moves(cx))? else {
+        let Some(candidates) = unless_too_many(sum.moves(cx))? else {
             return Ok((Vec::new(), false));
         };
         let (mut ranked, mut complete): Ranked = (Vec::new(), true);

@@ -4,6 +4,7 @@ use super::door::enter;
 use super::{Solver, Sum};
 use crate::diagnostic::{Error, Fault, Halt, Result, Span, brief};
 use crate::eval::{Cx, GameRef, Oracle, Part, Position, Question, Value};
+use crate::flow::GO_ON;
 use crate::number::{Int, sort};
 use crate::rules::Skim;
 use crate::solver::{Component, Fact, Grundy, Outcome, PartizanOutcome, Play, Remoteness, Want};
@@ -35,10 +36,9 @@ impl Oracle for Solver {
     fn show_rules(&self, game: Option<&GameRef>, at: &Value, cx: &Cx) -> Result<()> {
         let sum = cx.unwatched(|| self.sum(at, game, cx))?;
         sum.parts.iter().try_for_each(|(game, part)| {
-            sum.games[*game]
-                .rules
-                .sides()
-                .try_for_each(|side| side.skim(part, &Skim::of_ends(4), cx, &mut |_| Ok(())))
+            sum.games[*game].rules.sides().try_for_each(|side| {
+                side.skim(part, &Skim::of_ends(4), cx, &mut |_| GO_ON).map(drop)
+            })
         })
     }
 

@@ -6,8 +6,9 @@ use itertools::Itertools;
 
 use super::thresholds::{CANCELLED_BITS, CHEAP};
 use super::{Game, Positions};
-use crate::diagnostic::{Error, Halt, Result};
-use crate::eval::{Cx, GameRef, Part, Position, Value, until_enough};
+use crate::diagnostic::{Error, Result, unless_faulty};
+use crate::eval::{Cx, GameRef, Part, Position, Value};
+use crate::flow::{GO_ON, LEAVE};
 use crate::forms::Player;
 use crate::pattern::prove_cancelling;
 use crate::rules::{Heaps, Ruleset, Skim};
@@ -101,9 +102,9 @@ impl Sum {
             let skim = Skim::of_ends(2000);
             let mut options = Vec::new();
             let mut keep = |heaps: &[Position]| {
-                cx.push(&mut options, heaps.iter().cloned().sorted().collect::<Heaps>())
+                cx.push(&mut options, heaps.iter().cloned().sorted().collect::<Heaps>()).and(GO_ON)
             };
-            rules.skim(from, &skim, cx, &mut |choice| skim.each(choice, cx, &mut keep))?;
+            _ = rules.skim(from, &skim, cx, &mut |choice| skim.each(choice, cx, &mut keep))?;
             // What was skipped may hold the only moves there are.
             let options = if options.is_empty() { rules.options(from, cx)? } else { options };
             moves.extend(options.into_iter().sorted().dedup().map(|to| Move { part, to }));
@@ -145,21 +146,17 @@ impl Sum {
         };
         let [rules, reply] =
             [self.turn()?, self.turn()?.other()].map(|mover| self.games[*game].rules.of(mover));
-        let mut last = |heaps: &[Position]| match heaps
-            .iter()
-            .try_fold(false, |moves, heap| Ok::<_, Error>(moves || reply.has_move(heap, cx)?))?
-        {
-            true => Ok(()),
-            false => Err(Halt::Enough.into()),
+        let mut last = |heaps: &[Position]| {
+            for heap in heaps {
+                if reply.has_move(heap, cx)? {
+                    return GO_ON;
+                }
+            }
+            LEAVE
         };
-        match cx.budget.within(CHEAP, || {
-            until_enough(
-                rules.skim(from, &skim, cx, &mut |choice| skim.each(choice, cx, &mut last)),
-            )
-        }) {
-            Err(Error::Bad(_)) => Ok(false),
-            other => Ok(other?.is_some_and(|listed| listed.is_break())),
-        }
+        let look = || rules.skim(from, &skim, cx, &mut |choice| skim.each(choice, cx, &mut last));
+        let listed = unless_faulty(cx.budget.within(CHEAP, look))?.flatten();
+        Ok(listed.is_some_and(|flow| flow.is_break()))
     }
 
     /// The normal-play fact about each part, except for pairs of equal far heaps, which cancel.

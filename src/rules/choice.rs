@@ -3,8 +3,9 @@
 use smallvec::SmallVec;
 
 use super::MAX_OPTIONS;
-use crate::diagnostic::{Error, Fault, Result};
+use crate::diagnostic::{Error, Fault};
 use crate::eval::{Cx, Position};
+use crate::flow::{EachUntil, Flow};
 use crate::number::{Int, IntSet};
 
 /// What one move leaves.
@@ -29,7 +30,7 @@ pub(super) fn too_many() -> Error {
 
 impl Choice<'_> {
     /// Visits each single option, in increasing order.
-    pub fn each(self, cx: &Cx, visit: &mut dyn FnMut(&[Position]) -> Result<()>) -> Result<()> {
+    pub fn each(self, cx: &Cx, visit: &mut dyn FnMut(&[Position]) -> Flow) -> Flow {
         match self {
             Choice::Parts(parts) => visit(parts),
             Choice::Copies(_, count) if count.clamped() > MAX_OPTIONS => Err(too_many()),
@@ -38,7 +39,7 @@ impl Choice<'_> {
                 visit(&vec![heap.clone(); count.clamped()])
             }
             Choice::Run(low, high) => {
-                IntSet::range(low.clone(), high.clone()).iter().try_for_each(|heap| {
+                IntSet::range(low.clone(), high.clone()).iter().each_until(|heap| {
                     cx.budget.spend(10 * heap.cost())?;
                     visit(&[Position::Heap(heap)])
                 })
@@ -66,19 +67,19 @@ fn cuts(
     least: &Int,
     made: &mut Heaps,
     cx: &Cx,
-    visit: &mut dyn FnMut(&[Position]) -> Result<()>,
-) -> Result<()> {
+    visit: &mut dyn FnMut(&[Position]) -> Flow,
+) -> Flow {
     let most: Int = total.div_mod(&parts.into()).0;
     let least: Int = if parts == 1 { total.clone() } else { least.clone() };
-    IntSet::range(least, most).iter().try_for_each(|heap| {
+    IntSet::range(least, most).iter().each_until(|heap| {
         cx.budget.spend(20 * heap.cost())?;
         made.push(Position::Heap(heap.clone()));
-        if parts == 1 {
+        let flow = if parts == 1 {
             visit(made)
         } else {
             cuts(&(total - &heap), parts - 1, &heap, made, cx, visit)
-        }?;
+        };
         made.pop();
-        Ok(())
+        flow
     })
 }

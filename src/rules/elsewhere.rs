@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::{Choice, Heaps, MAX_OPTIONS, Ruleset, Skim};
 use crate::diagnostic::{Error, Fault, Result};
 use crate::eval::{Cx, GameRef, Part, Position, Question, Value};
+use crate::flow::{Flow, GO_ON};
 
 impl Ruleset {
     fn is_own(&self, game: &GameRef) -> bool {
@@ -48,9 +49,9 @@ impl Ruleset {
         Part { game, position }: &Part,
         skim: Option<&Skim>,
         cx: &Cx,
-        visit: &mut dyn FnMut(Choice) -> Result<()>,
-    ) -> Result<()> {
-        let Some(name) = game else { return Ok(()) };
+        visit: &mut dyn FnMut(Choice) -> Flow,
+    ) -> Flow {
+        let Some(name) = game else { return GO_ON };
         let mut each = |heaps: &[Position]| {
             let part = |position: &Position| {
                 self.adopt(&Part { game: game.clone(), position: position.clone() }, cx)

@@ -8,21 +8,22 @@ use smallvec::SmallVec;
 use super::choice::too_many;
 use super::stay::{is_spent, undecided};
 use super::{Choice, Heaps, MAX_OPTIONS, Move, Ruleset, Skim, Stay, Target};
-use crate::diagnostic::{Error, Halt, Result, Span, brief};
+use crate::diagnostic::{Error, Result, Span, brief};
 use crate::eval::{Cx, Frame, Node, Op, Position, Value};
+use crate::flow::{EachUntil, Flow, GO_ON, LEAVE, proceed};
 use crate::number::{Int, IntSet, sort};
 use crate::syntax::OctalCode;
 
-type Visitor<'v> = &'v mut dyn FnMut(Choice) -> Result<()>;
+type Visitor<'v> = &'v mut dyn FnMut(Choice) -> Flow;
 
 impl Ruleset {
     /// Visits the options of `from`. Fails at once on a loop that is too long to finish.
-    pub fn choices(&self, from: &Position, cx: &Cx, visit: Visitor) -> Result<()> {
+    pub fn choices(&self, from: &Position, cx: &Cx, visit: Visitor) -> Flow {
         self.walk(from, None, cx, visit)
     }
 
     /// Like [`Self::choices`], but only some turns of a long loop are taken.
-    pub fn skim(&self, from: &Position, skim: &Skim, cx: &Cx, visit: Visitor) -> Result<()> {
+    pub fn skim(&self, from: &Position, skim: &Skim, cx: &Cx, visit: Visitor) -> Flow {
         self.walk(from, Some(skim), cx, visit)
     }
 
@@ -40,9 +41,10 @@ impl Ruleset {
             }
             choice.each(cx, &mut |option| {
                 count += 1;
-                if count > MAX_OPTIONS { Err(too_many()) } else { visit(option) }
+                if count > MAX_OPTIONS { Err(too_many()) } else { visit(option).and(GO_ON) }
             })
         })
+        .map(drop)
     }
 
     /// The options in increasing order, each with its heaps sorted, and none twice.
@@ -60,11 +62,8 @@ impl Ruleset {
 
     pub fn has_move(&self, from: &Position, cx: &Cx) -> Result<bool> {
         let skim = Skim::new(MAX_OPTIONS / 2, &[]);
-        match self.skim(from, &skim, cx, &mut |_| Err(Halt::Enough.into())) {
-            Err(Error::Halt(Halt::Enough)) => Ok(true),
-            Ok(()) if skim.skipped.get() => Err(too_many()),
-            other => other.map(|()| false),
-        }
+        let has_move = self.skim(from, &skim, cx, &mut |_| LEAVE)?.is_break();
+        if !has_move && skim.skipped.get() { Err(too_many()) } else { Ok(has_move) }
     }
 
     pub(super) fn walk(
@@ -73,15 +72,14 @@ impl Ruleset {
         skim: Option<&Skim>,
         cx: &Cx,
         visit: Visitor,
-    ) -> Result<()> {
+    ) -> Flow {
         cx.budget.spend(30)?;
         if let Position::Foreign(part) = from {
             return self.walk_elsewhere(part, skim, cx, visit);
         }
         cx.record(|trace| trace.add_constant(self.def.id, &self.largest_constant));
         let mut walk = Walk { rules: self, from, skim, turns: 0, met: Met::default(), cx, visit };
-        let result = walk.clauses().and_then(|()| walk.settle_stay());
-        result.map_err(|error| {
+        walk.whole().map_err(|error| {
             let position = || format!("{} = {}", self.position_name(), brief(from));
             error.amend(|d| _ = d.position.get_or_insert_with(position))
         })
@@ -112,7 +110,12 @@ struct Walk<'w> {
 }
 
 impl Walk<'_> {
-    fn clauses(&mut self) -> Result<()> {
+    fn whole(&mut self) -> Flow {
+        proceed!(self.clauses());
+        self.settle_stay().and(GO_ON)
+    }
+
+    fn clauses(&mut self) -> Flow {
         let mut frame = match self.from.shaped() {
             Some(Value::Record(members)) => Frame::new(members.iter().cloned()),
             Some(whole) => Frame::new([whole.clone()]),
@@ -121,43 +124,43 @@ impl Walk<'_> {
         let cx = self.cx;
         let holds = |test: &Node, frame: &mut Frame| test.truth(frame, cx);
         if self.rules.end.as_ref().map_or(Ok(false), |end| holds(end, &mut frame))? {
-            return Ok(());
+            return GO_ON;
         }
         for clause in &self.rules.clauses {
             if clause.guard.as_ref().map_or(Ok(true), |guard| holds(guard, &mut frame))? {
-                self.moves(&clause.moves, &mut frame)?;
+                proceed!(self.moves(&clause.moves, &mut frame));
             }
         }
-        Ok(())
+        GO_ON
     }
 
-    fn moves(&mut self, moves: &[Move], frame: &mut Frame) -> Result<()> {
-        moves.iter().try_for_each(|one| {
-            match one.target {
+    fn moves(&mut self, moves: &[Move], frame: &mut Frame) -> Flow {
+        moves.iter().each_until(|one| {
+            let flow = match one.target {
                 Target::Split(parts) if !one.loops.is_empty() => {
                     self.compose(one, parts, self.heap().clone(), frame)
                 }
                 _ => self.loops(one, 0, frame),
-            }
-            .map_err(|error| error.at(&one.span))?;
+            };
+            proceed!(flow.map_err(|error| error.at(&one.span)));
             if self.met.stay {
                 self.met.stay_at.get_or_insert_with(|| one.span.clone());
             }
-            Ok(())
+            GO_ON
         })
     }
 
     #[inline]
-    fn offer(&mut self, choice: Choice) -> Result<()> {
+    fn offer(&mut self, choice: Choice) -> Flow {
         self.met.any_move = true;
         (self.visit)(choice)
     }
 
     /// Offers an option that has the position itself in it, if the rules make that a move.
-    fn offer_stay(&mut self, choice: Choice) -> Result<()> {
+    fn offer_stay(&mut self, choice: Choice) -> Flow {
         self.met.stay |= self.rules.stay == Stay::Unsaid;
         self.met.stay_in_sum |= !matches!(choice, Choice::Parts([_]));
-        if self.rules.stay == Stay::Move { self.offer(choice) } else { Ok(()) }
+        if self.rules.stay == Stay::Move { self.offer(choice) } else { GO_ON }
     }
 
     /// Beside a written pass, one more way to stay makes no difference. A visitor that leaves early
@@ -191,11 +194,11 @@ impl Walk<'_> {
     }
 
     /// Binds the parts of a `split` to every ordered way of making `rest`.
-    fn compose(&mut self, one: &Move, parts: usize, rest: Int, frame: &mut Frame) -> Result<()> {
+    fn compose(&mut self, one: &Move, parts: usize, rest: Int, frame: &mut Frame) -> Flow {
         let most: Int = &rest - (parts as i64 - 1);
         let least: Int = if parts == 1 { rest.clone().max(Int::ONE) } else { Int::ONE };
         let all = IntSet::range(least, most);
-        self.shorten(&all)?.unwrap_or(all).iter().try_for_each(|part| {
+        self.shorten(&all)?.unwrap_or(all).iter().each_until(|part| {
             self.turn()?;
             let left: Int = &rest - &part;
             frame.slots.push(part.into());
@@ -209,10 +212,10 @@ impl Walk<'_> {
         })
     }
 
-    fn loops(&mut self, one: &Move, level: usize, frame: &mut Frame) -> Result<()> {
+    fn loops(&mut self, one: &Move, level: usize, frame: &mut Frame) -> Flow {
         let Some(set) = one.loops.sets.get(level) else {
             return match &one.loops.filter {
-                Some(filter) if !filter.truth(frame, self.cx)? => Ok(()),
+                Some(filter) if !filter.truth(frame, self.cx)? => GO_ON,
                 _ => self.target(one, frame),
             };
         };
@@ -220,17 +223,17 @@ impl Walk<'_> {
             Value::Set(all) => self.shorten(&all)?.map_or(Value::Set(all), Value::from),
             other => other,
         };
-        let each = items.each(self.cx, &mut |item| {
+        let each = items.each_until(self.cx, &mut |item| {
             self.turn()?;
             frame.slots.push(item);
-            let result: Result<()> = self.loops(one, level + 1, frame);
+            let result = self.loops(one, level + 1, frame);
             frame.slots.pop();
             result.map_err(|error| error.at(&one.span))
         });
         each.map_err(|error| error.at(&set.span))
     }
 
-    fn target(&mut self, one: &Move, frame: &mut Frame) -> Result<()> {
+    fn target(&mut self, one: &Move, frame: &mut Frame) -> Flow {
         match &one.target {
             _ if let Some((item, count)) =
                 one.copies(frame.slots.len()).filter(|_| self.rules.is_on_heaps()) =>
@@ -239,7 +242,7 @@ impl Walk<'_> {
                 let heap = item.int(frame, self.cx);
                 frame.slots.pop();
                 match heap? {
-                    heap if heap.is_negative() => Ok(()),
+                    heap if heap.is_negative() => GO_ON,
                     heap if heap == *self.heap() => {
                         self.offer_stay(Choice::Copies(self.from, &count))
                     }
@@ -254,7 +257,7 @@ impl Walk<'_> {
                 self.several(&items.collect::<Result<SmallVec<[Value; 3]>>>()?)
             }
             Target::Value(node) => self.option(&node.value(frame, self.cx)?),
-            Target::Take(amounts) => amounts.iter().try_for_each(|node| {
+            Target::Take(amounts) => amounts.iter().each_until(|node| {
                 let fixed: Option<&Move> =
                     (amounts.len() == 1 && node.constant().is_some()).then_some(one);
                 self.take(&node.value(frame, self.cx)?, fixed, &node.span)
@@ -266,7 +269,7 @@ impl Walk<'_> {
             Target::Edges(edges) => edges
                 .from(self.heap())
                 .iter()
-                .try_for_each(|to| self.offer(Choice::Parts(&[Position::Heap(to.clone())]))),
+                .each_until(|to| self.offer(Choice::Parts(&[Position::Heap(to.clone())]))),
             Target::Replace(replace) => {
                 let (text, cx) = (self.from.text().unwrap_or_default(), self.cx);
                 replace.each(text, frame, cx, &mut |next| self.several(&[Value::Text(next.text())]))
@@ -278,7 +281,7 @@ impl Walk<'_> {
         }
     }
 
-    fn option(&mut self, value: &Value) -> Result<()> {
+    fn option(&mut self, value: &Value) -> Flow {
         match value {
             Value::Set(set) if self.rules.arity() == 1 => {
                 for (low, high) in set.runs() {
@@ -287,12 +290,12 @@ impl Walk<'_> {
                         high.clone().min((-1).into()),
                     );
                     below.iter().try_for_each(|heap| self.drop_negative(&Position::Heap(heap)))?;
-                    self.run(low, high)?;
+                    proceed!(self.run(low, high));
                 }
-                Ok(())
+                GO_ON
             }
             Value::Set(_) | Value::MixedSet(_) => {
-                value.each(self.cx, &mut |member| self.option(&member))
+                value.each_until(self.cx, &mut |member| self.option(&member))
             }
             Value::List(items) if !self.rules.def.is_single(value) => self.several(items),
             Value::Endless(_) => Err(Error::new("this move has endless options")
@@ -301,7 +304,7 @@ impl Walk<'_> {
         }
     }
 
-    fn several(&mut self, items: &[Value]) -> Result<()> {
+    fn several(&mut self, items: &[Value]) -> Flow {
         self.cx.budget.spend(30 + 20 * items.len() as u64)?;
         let mut heaps = Heaps::new();
         for item in items {
@@ -328,9 +331,9 @@ impl Walk<'_> {
         }
         match heaps.iter().find(|heap| heap.is_negative()) {
             Some(negative) if heaps.len() == 1 && !negative.coordinates().is_empty() => {
-                self.drop_negative(negative)
+                self.drop_negative(negative).and(GO_ON)
             }
-            Some(_) => Ok(()),
+            Some(_) => GO_ON,
             None if heaps.contains(self.from) => self.offer_stay(Choice::Parts(&heaps)),
             None => self.offer(Choice::Parts(&heaps)),
         }
@@ -358,14 +361,14 @@ impl Walk<'_> {
             .help(format!("write max(0, {name}-{amount}) if that move ends the game, or {legal} if it is not allowed")))
     }
 
-    fn run(&mut self, low: &Int, high: &Int) -> Result<()> {
+    fn run(&mut self, low: &Int, high: &Int) -> Flow {
         let low: &Int = if low.is_negative() { &Int::ZERO } else { low };
         self.cx.budget.spend(10 * high.cost())?;
         if low > high {
-            Ok(())
+            GO_ON
         } else if low <= self.heap() && self.heap() <= high {
-            self.run(low, &(self.heap() - 1))?;
-            self.offer_stay(Choice::Parts(std::slice::from_ref(self.from)))?;
+            proceed!(self.run(low, &(self.heap() - 1)));
+            proceed!(self.offer_stay(Choice::Parts(std::slice::from_ref(self.from))));
             self.run(&(self.heap() + 1), high)
         } else if low == high {
             self.offer(Choice::Parts(&[Position::Heap(low.clone())]))
@@ -375,7 +378,7 @@ impl Walk<'_> {
     }
 
     /// `fixed` is the move, if these are its only amounts and the same at every position.
-    fn take(&mut self, amounts: &Value, fixed: Option<&Move>, at: &Span) -> Result<()> {
+    fn take(&mut self, amounts: &Value, fixed: Option<&Move>, at: &Span) -> Flow {
         let heap: Int = self.heap().clone();
         if self.cx.is_watching() {
             let ends = match amounts {
@@ -390,7 +393,7 @@ impl Walk<'_> {
         }
         let least = Int::from(self.rules.least_amount());
         let set: Rc<IntSet> = match (amounts, fixed) {
-            (Value::Int(amount), _) if *amount < least => return Ok(()),
+            (Value::Int(amount), _) if *amount < least => return GO_ON,
             (Value::Int(amount), _) => return self.run(&(&heap - amount), &(&heap - amount)),
             (Value::Set(set), _) => set.clone(),
             (Value::Endless(set), Some(one)) if heap.bits() < 24 => {
@@ -402,7 +405,7 @@ impl Walk<'_> {
             }
             (Value::Endless(set), _) => set.upto(&heap, self.cx.budget)?.into(),
             (Value::List(items), _) => {
-                return items.iter().try_for_each(|item| self.take(item, None, at));
+                return items.iter().each_until(|item| self.take(item, None, at));
             }
             _ => {
                 return Err(amounts
@@ -410,21 +413,21 @@ impl Walk<'_> {
                     .help("write numbers or a set, as in `take 1, 3, 4`"));
             }
         };
-        let mut runs = set.runs().iter().take_while(|(low, _)| *low <= heap);
-        runs.try_for_each(|(low, high)| self.run(&(&heap - high), &(&heap - low.max(&least))))
+        let runs = set.runs().iter().take_while(|(low, _)| *low <= heap);
+        runs.each_until(|(low, high)| self.run(&(&heap - high), &(&heap - low.max(&least))))
     }
 
-    fn cuts(&mut self, total: Int, parts: usize) -> Result<()> {
-        if total < parts.into() { Ok(()) } else { self.offer(Choice::Cuts(&total, parts)) }
+    fn cuts(&mut self, total: Int, parts: usize) -> Flow {
+        if total < parts.into() { GO_ON } else { self.offer(Choice::Cuts(&total, parts)) }
     }
 
-    fn octal(&mut self, code: &OctalCode) -> Result<()> {
+    fn octal(&mut self, code: &OctalCode) -> Flow {
         let heap: Int = self.heap().clone();
         let mut last: usize = code.most_taken().unwrap_or(usize::MAX).min(heap.clamped());
         // A tail that only ever leaves one heap, as in Nim, is one run however long the heap.
         if last >= code.digits.len() && code.tail.iter().all(|&digit| digit == 3) {
-            self.run(&Int::ONE, &(&heap - code.digits.len() as i64))?;
-            self.offer(Choice::Parts(&[]))?;
+            proceed!(self.run(&Int::ONE, &(&heap - code.digits.len() as i64)));
+            proceed!(self.offer(Choice::Parts(&[])));
             last = code.digits.len() - 1;
         }
         let all = IntSet::range(Int::ZERO, last.min(usize::MAX / 2).into());
@@ -432,17 +435,17 @@ impl Walk<'_> {
             self.turn()?;
             let (digit, rest): (u8, Int) = (code.digit(taken), &heap - taken as i64);
             if digit & 1 != 0 && rest.is_zero() {
-                self.offer(Choice::Parts(&[]))?;
+                proceed!(self.offer(Choice::Parts(&[])));
             }
             if digit & 2 != 0 && !rest.is_zero() {
-                self.run(&rest, &rest)?;
+                proceed!(self.run(&rest, &rest));
             }
             for (bit, parts) in [(4, 2), (8, 3)] {
                 if digit & bit != 0 {
-                    self.cuts(rest.clone(), parts)?;
+                    proceed!(self.cuts(rest.clone(), parts));
                 }
             }
         }
-        Ok(())
+        GO_ON
     }
 }

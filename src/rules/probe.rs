@@ -3,8 +3,9 @@
 use super::stay::CHOOSE;
 use super::{Choice, Ruleset, Stay, Target};
 use crate::budget::SECOND;
-use crate::diagnostic::{Error, Halt, Result, Span};
-use crate::eval::{Cx, Node, Op, Position, until_enough};
+use crate::diagnostic::{Error, Result, Span};
+use crate::eval::{Cx, Node, Op, Position};
+use crate::flow::{GO_ON, leave_if};
 use crate::number::Int;
 use crate::syntax::ast::Relation;
 
@@ -49,7 +50,7 @@ impl Ruleset {
             let coordinates: Vec<Int> =
                 (0..self.arity()).map(|axis| (size + axis).into()).collect();
             let listed = cx.budget.within(SECOND / 10_000, || {
-                self.choices(&Position::new(&coordinates), cx, &mut |_| Ok(()))
+                self.choices(&Position::new(&coordinates), cx, &mut |_| GO_ON)
             });
             let Err(Error::Bad(why)) = listed else { continue };
             let is_stay = why.help.as_deref() == Some(CHOOSE);
@@ -97,7 +98,7 @@ impl Ruleset {
     fn aims_at_one(&self, heaps: std::ops::RangeInclusive<usize>, cx: &Cx) -> Result<bool> {
         let mut reaches_one: bool = false;
         for heap in heaps {
-            let (mut can_move, mut ends) = (false, false);
+            let mut can_move = false;
             let listed = self.choices(&heap.into(), cx, &mut |choice| {
                 can_move = true;
                 let least: Option<usize> = match choice {
@@ -109,11 +110,9 @@ impl Ruleset {
                     _ => None,
                 };
                 reaches_one |= least == Some(1);
-                ends |= least == Some(0);
-                if ends { Err(Halt::Enough.into()) } else { Ok(()) }
-            });
-            _ = until_enough(listed)?;
-            if ends || !can_move {
+                leave_if(least == Some(0))
+            })?;
+            if listed.is_break() || !can_move {
                 return Ok(false);
             }
         }

@@ -4,6 +4,7 @@ use once_cell::unsync::OnceCell;
 
 use crate::diagnostic::{Error, Result};
 use crate::eval::{Board, Cx, Frame, Node, WILD};
+use crate::flow::{EachUntil, Flow, GO_ON, proceed};
 
 /// A pattern and its replacement.
 pub type Rewrite = [Board; 2];
@@ -58,11 +59,11 @@ impl Replace {
         text: &str,
         frame: &mut Frame,
         cx: &Cx,
-        visit: &mut dyn FnMut(Board) -> Result<()>,
-    ) -> Result<()> {
+        visit: &mut dyn FnMut(Board) -> Flow,
+    ) -> Flow {
         let board = if self.on_board { Board::parse(text)? } else { Board::row(text) };
         let mut apply =
-            |all: &[Rewrite]| all.iter().try_for_each(|one| apply(one, &board, cx, visit));
+            |all: &[Rewrite]| all.iter().each_until(|one| apply(one, &board, cx, visit));
         if self.sides.iter().all(|side| side.constant().is_some()) {
             apply(self.fixed.get_or_try_init(|| self.rewrites(frame, cx))?)
         } else {
@@ -75,8 +76,8 @@ fn apply(
     [from, to]: &Rewrite,
     board: &Board,
     cx: &Cx,
-    visit: &mut dyn FnMut(Board) -> Result<()>,
-) -> Result<()> {
+    visit: &mut dyn FnMut(Board) -> Flow,
+) -> Flow {
     cx.budget.spend(6 * board.cells.len() as u64)?;
     for (top, left) in board.matches(from) {
         cx.budget.spend(100 + 5 * board.cells.len() as u64)?;
@@ -91,7 +92,7 @@ fn apply(
                 .splice(left as usize..left as usize + from.columns, to.cells.iter().copied());
             next.columns = next.cells.len();
         }
-        visit(next)?;
+        proceed!(visit(next));
     }
-    Ok(())
+    GO_ON
 }

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 
 use super::Choice;
-use crate::diagnostic::{Halt, Result};
 use crate::eval::{Cx, Position};
+use crate::flow::{EachUntil, Flow, GO_ON, LEAVE};
 use crate::number::{Int, IntSet};
 
 /// How to go through loops that are too long to finish: their first turns, their last few, and
@@ -32,20 +32,21 @@ impl<'a> Skim<'a> {
         &self,
         choice: Choice,
         cx: &Cx,
-        visit: &mut dyn FnMut(&[Position]) -> Result<()>,
-    ) -> Result<()> {
+        visit: &mut dyn FnMut(&[Position]) -> Flow,
+    ) -> Flow {
         if let Choice::Run(low, high) = choice
             && let Some(some) = self.thin(&IntSet::range(low.clone(), high.clone()))
         {
-            return some.iter().try_for_each(|heap| visit(&[Position::Heap(heap)]));
+            return some.iter().each_until(|heap| visit(&[Position::Heap(heap)]));
         }
         let mut turns: usize = 0;
-        let listed: Result<()> = choice.each(cx, &mut |heaps| {
+        let listed = choice.each(cx, &mut |heaps| {
             turns += 1;
-            if turns > self.turns { Err(Halt::Enough.into()) } else { visit(heaps) }
+            if turns > self.turns { LEAVE } else { visit(heaps) }
         });
         self.skipped.set(self.skipped.get() || turns > self.turns);
-        if turns > self.turns { Ok(()) } else { listed }
+        // Only this choice is cut short: the visitor has not asked to leave.
+        if turns > self.turns { GO_ON } else { listed }
     }
 
     pub fn thin(&self, set: &IntSet) -> Option<IntSet> {

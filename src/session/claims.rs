@@ -2,8 +2,9 @@
 
 use super::commands::Call;
 use crate::basis::{Basis, Status};
-use crate::diagnostic::{Error, Fault, Halt, Result, brief};
+use crate::diagnostic::{Error, Fault, Result, brief};
 use crate::eval::{Cx, Frame, Loops, Node, Op, Resolver, Value};
+use crate::flow::{GO_ON, LEAVE};
 use crate::query::despite_limits;
 use crate::report::{Printed, Verdict};
 
@@ -57,13 +58,13 @@ pub fn check(call: &mut Call) -> Result<()> {
     };
     let mut own = Basis::default();
     let (finished, earlier): (Option<bool>, Basis) = cx.apart(|| {
-        let result: Result<()> = loops.each(&mut Frame::default(), cx, &mut |frame| {
+        let listed = loops.each_until(&mut Frame::default(), cx, &mut |frame| {
             cx.budget.progress("cases", verdict.cases as u64, 0);
             if !claim.truth(frame, cx)? {
                 // A counterexample stands only if it is still one without the checked patterns.
                 let again = || Ok(loops.filter.as_ref().map_or(Ok(true), |test| test.truth(frame, cx))? && !claim.truth(frame, cx)?);
                 match cx.strictly(|| cx.apart(again)) {
-                    Ok((false, _)) => return Ok(()),
+                    Ok((false, _)) => return GO_ON,
                     Ok((true, basis)) if basis.status.max(given) <= Status::Proved => {
                         let names = command.loops.binders.iter().map(|(name, _)| name.to_string());
                         verdict.counterexample = Some(names.zip(frame.slots.iter().cloned()).collect());
@@ -76,15 +77,12 @@ pub fn check(call: &mut Call) -> Result<()> {
                         own = Basis::unknown(&format!("a pattern that is only checked makes the claim false{place}, which proves nothing"));
                     }
                 }
-                return Err(Halt::Enough.into());
+                return LEAVE;
             }
             verdict.cases += 1;
-            Ok(())
+            GO_ON
         });
-        match result {
-            Err(Error::Halt(Halt::Enough)) => Ok(Some(false)),
-            other => despite_limits(other.map(|()| true), cx),
-        }
+        despite_limits(listed.map(|flow| flow.is_continue()), cx)
     })?;
     cx.rest_on(if verdict.holds == Some(false) { &own } else { &earlier });
     cx.rest_on(&own);

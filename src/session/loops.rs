@@ -5,8 +5,9 @@ use std::rc::Rc;
 use super::{Host, Session};
 use crate::basis::{Basis, Status};
 use crate::budget::Budget;
-use crate::diagnostic::{Halt, Result};
-use crate::eval::{Constant, Cx, Frame, Function, Item, Resolver, until_enough};
+use crate::diagnostic::Result;
+use crate::eval::{Constant, Cx, Frame, Function, Item, Resolver};
+use crate::flow::leave_if;
 use crate::syntax::ast::{Expr, Loops, Statement, StatementKind};
 
 impl Session {
@@ -70,7 +71,7 @@ impl Session {
         let items = Resolver::evaluate(set, &self.scope, &cx)?;
         rest_on_it(self, host);
         let (shadowed, unlimited) = (self.scope.items.remove(&name.text), Budget::default());
-        let result = items.each(&Cx::new(&unlimited, &*solver), &mut |item| {
+        let result = items.each_until(&Cx::new(&unlimited, &*solver), &mut |item| {
             self.scope.items.insert(
                 name.text.clone(),
                 Item::constant(item.clone(), Basis { notes: Vec::new(), ..cx.basis() }),
@@ -81,11 +82,11 @@ impl Session {
             self.turn.set(self.turn.get() + 1);
             let result = self.turns(loops, level + 1, body, host);
             self.vars.truncate(outer);
-            if self.finished { result.and(Err(Halt::Enough.into())) } else { result }
+            result.and(leave_if(self.finished))
         });
         self.scope.items.remove(&name.text);
         self.scope.items.extend(shadowed.map(|item| (name.text.clone(), item)));
-        until_enough(result).map(drop).map_err(|error| error.at(&set.span))
+        result.map(drop).map_err(|error| error.at(&set.span))
     }
 
     /// Makes all that `body` can define rest on `conditions`. A turn that was left out decides what a

@@ -8,6 +8,7 @@ use super::{Failure, Trial};
 use crate::budget::SECOND;
 use crate::diagnostic::{Error, Result, brief};
 use crate::eval::{Decides, Position};
+use crate::flow::GO_ON;
 use crate::pattern::Input;
 use crate::rules::Skim;
 
@@ -155,11 +156,11 @@ impl Trial<'_> {
             let (rules, from) = &mut parts[part];
             let (skim, mut options) = (Skim::of_ends(512), Vec::new());
             for side in rules.sides() {
-                side.skim(from, &skim, self.cx, &mut |choice| {
+                _ = side.skim(from, &skim, self.cx, &mut |choice| {
                     let ends = Skim::of_ends(2);
                     ends.each(choice, self.cx, &mut |parts| {
                         options.extend_from_slice(parts);
-                        Ok(())
+                        GO_ON
                     })
                 })?;
             }

@@ -6,7 +6,8 @@ use super::record::Watched;
 use super::{Failure, Trial};
 use crate::budget::SECOND;
 use crate::diagnostic::{Error, Fault, Halt, Result, brief};
-use crate::eval::{Part, Position, Question, Value, until_enough};
+use crate::eval::{Part, Position, Question, Value};
+use crate::flow::{EachUntil, GO_ON, leave_if};
 use crate::forms::Player;
 use crate::number::{Int, mex};
 use crate::rules::{Choice, Ruleset, Skim};
@@ -221,7 +222,7 @@ impl Trial<'_> {
                 .is_some_and(|term| if is_outcome { term.is_zero() } else { term == own });
             reached.has_gap |= term.is_none();
             reached.terms.extend(term);
-            if decides { Err(Halt::Enough.into()) } else { Ok(()) }
+            leave_if(decides)
         };
         let listed = step.rules.skim(step.from, skim, self.cx, &mut |choice| match choice {
             Choice::Run(low, high)
@@ -229,14 +230,14 @@ impl Trial<'_> {
                     && step.point == step.from
                     && let Some(all) = self.pattern.terms_between(low, high, self.cx)? =>
             {
-                all.into_iter().try_for_each(|term| note(Some(step.seen(term))))
+                all.into_iter().each_until(|term| note(Some(step.seen(term))))
             }
             Choice::Copies(heap, count) => {
                 note(self.term_of_sum(&vec![heap.clone(); 2 + usize::from(count.is_odd())], step)?)
             }
             _ => skim.each(choice, self.cx, &mut |parts| note(self.term_of_sum(parts, step)?)),
         });
-        let right = match until_enough(listed)?.is_break() {
+        let right = match listed?.is_break() {
             true if is_outcome => 1,
             true => return Ok(Finding::Breaks),
             false if reached.has_gap || skim.skipped.get() => return Ok(Finding::Unclear),
@@ -335,7 +336,7 @@ impl Trial<'_> {
         let mut outside = Vec::new();
         for side in rules.sides() {
             let before = outside.len();
-            side.skim(from, &Skim::of_ends(Effort::WATCH.turns), self.cx, &mut |choice| {
+            _ = side.skim(from, &Skim::of_ends(Effort::WATCH.turns), self.cx, &mut |choice| {
                 if let Choice::Parts(parts) = choice
                     && depth > 0
                 {
@@ -345,7 +346,7 @@ impl Trial<'_> {
                     };
                     outside.extend(parts.iter().filter(is_outside).cloned());
                 }
-                Ok(())
+                GO_ON
             })?;
             // The first and the last lie furthest apart, and each of the other games is looked into.
             let is_kept = |&(place, option): &(usize, &Position)| {

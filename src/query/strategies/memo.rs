@@ -4,6 +4,7 @@ use super::sizes::{cells_below, is_vast};
 use crate::budget::SECOND;
 use crate::diagnostic::{Error, Fault, Result};
 use crate::eval::{Cx, Position};
+use crate::flow::GO_ON;
 use crate::query::Column;
 use crate::query::caches::Cache;
 use crate::query::side::Side;
@@ -78,7 +79,7 @@ impl Side {
         _ = cx.budget.within(CHEAP, || {
             self.rules.skim(position, &Skim::new(1, &[]), cx, &mut |choice| {
                 options = options.saturating_add(choice.at_least());
-                Ok(())
+                GO_ON
             })
         });
         let in_vain = options >= PROBED_OPTIONS

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use crate::diagnostic::{Error, Halt, Result};
-use crate::eval::{Cx, until_enough};
+use crate::diagnostic::{Result, unless_faulty};
+use crate::eval::Cx;
+use crate::flow::{GO_ON, LEAVE};
 use crate::forms::Player;
 use crate::rules::{Choice, Ruleset};
 use crate::solver::{Outcome, PartizanOutcome, Play, Store};
@@ -38,16 +39,12 @@ impl Winners {
                     let first = lost.partition_point(|&to| (to as usize) < low.clamped());
                     lost.get(first).is_some_and(|&to| to as usize <= high.clamped())
                 }
-                _ => return Err(Halt::Enough.into()),
+                _ => return LEAVE,
             };
-            cx.budget.spend(20)
+            cx.budget.spend(20).and(GO_ON)
         });
-        match until_enough(listed) {
-            Err(Error::Bad(_)) => Ok(None),
-            listed => {
-                Ok(listed?.is_continue().then_some(wins || (!can_move && play == Play::Misere)))
-            }
-        }
+        let is_whole = unless_faulty(listed)?.is_some_and(|flow| flow.is_continue());
+        Ok(is_whole.then_some(wins || (!can_move && play == Play::Misere)))
     }
 
     pub fn extend(

@@ -7,8 +7,9 @@ use std::rc::Rc;
 use super::latest::Latest;
 use super::multiset::Multiset;
 use super::{Engine, Holes, MAX_HOLES};
-use crate::diagnostic::{Error, Fault, Halt, Result};
+use crate::diagnostic::{Fault, Result, unless_faulty};
 use crate::eval::{Cx, Position};
+use crate::flow::{Flow, GO_ON, LEAVE, proceed};
 use crate::rules::{Choice, Key, Listing, Machine, Ruleset};
 use crate::solver::store::{Cell, with_values};
 use crate::solver::{Play, Store};
@@ -81,7 +82,8 @@ impl Engine for General {
             cx.budget.progress("positions", heap as u64, 0);
             let options: &mut Options = &mut self.options;
             options.begin();
-            let listed: Result<()> = if let Some(machine) = &mut self.machine
+            // The listing is left at an option that the table lacks, and the heap becomes a hole.
+            let listed = if let Some(machine) = &mut self.machine
                 && machine.list(heap as Key, cx)?
             {
                 options.add_listing(machine.listing(), values, holes, cx)
@@ -93,14 +95,13 @@ impl Engine for General {
                     _ => options.add(choice, values, holes, cx),
                 })
             };
-            match listed {
-                Ok(()) => options.finish(values, cx)?,
-                Err(error @ (Error::Bad(_) | Error::Halt(Halt::Enough))) => {
-                    values.push(0);
-                    holes.positions.push(heap);
-                    holes.closed |= holes.positions.len() > MAX_HOLES || error.is(Fault::TooMany);
-                }
-                Err(halt) => return Err(halt),
+            holes.closed |= listed.as_ref().is_err_and(|error| error.is(Fault::TooMany));
+            if unless_faulty(listed)?.is_some_and(|flow| flow.is_continue()) {
+                options.finish(values, cx)?;
+            } else {
+                values.push(0);
+                holes.positions.push(heap);
+                holes.closed |= holes.positions.len() > MAX_HOLES;
             }
         }
         Ok(())
@@ -114,21 +115,18 @@ impl Engine for General {
     }
 }
 
-/// Stops the listing: the position in hand becomes a hole.
-fn skip<T>() -> Result<T> {
-    Err(Halt::Enough.into())
-}
-
 impl Holes {
-    /// Fails unless every heap of `range` is in a table of this length, and is no hole.
+    /// Whether some heap of `range` is past a table of this length, or is a hole.
     #[inline]
-    fn avoid(&mut self, range: Range<usize>, length: usize) -> Result<()> {
+    fn lacks(&mut self, range: Range<usize>, length: usize) -> bool {
         self.climbs |= range.end > length;
-        if range.end > length || self.positions.iter().any(|hole| range.contains(hole)) {
-            skip()
-        } else {
-            Ok(())
-        }
+        range.end > length || self.positions.iter().any(|hole| range.contains(hole))
+    }
+
+    /// The value of a heap, unless the table lacks it.
+    #[inline]
+    fn value(&mut self, heap: usize, values: &Store) -> Option<u32> {
+        (!self.lacks(heap..heap + 1, values.len())).then(|| values.at(heap))
     }
 }
 
@@ -148,38 +146,39 @@ impl Options {
         values: &Store,
         holes: &mut Holes,
         cx: &Cx,
-    ) -> Result<()> {
+    ) -> Flow {
         let index = |key: Key| usize::try_from(key).unwrap_or(usize::MAX - 1);
-        let value = |key: Key, holes: &mut Holes| {
-            holes.avoid(index(key)..index(key) + 1, values.len()).map(|()| values.at(index(key)))
-        };
         self.any = !listing.is_empty();
         for &key in &listing.singles {
-            self.seen[value(key, holes)? as usize] = self.stamp;
+            let Some(value) = holes.value(index(key), values) else { return LEAVE };
+            self.seen[value as usize] = self.stamp;
         }
         for line in &listing.lines {
             let run = index(line.first)..index(line.first + line.count);
-            holes.avoid(run.clone(), values.len())?;
+            if holes.lacks(run.clone(), values.len()) {
+                return LEAVE;
+            }
             self.add_run(run, values, cx)?;
         }
         for parts in listing.sums() {
-            self.admit_parts(parts.len(), holes)?;
+            proceed!(self.admit_parts(parts.len(), holes));
             let sum =
-                parts.iter().try_fold(0, |sum, &key| value(key, holes).map(|value| sum ^ value))?;
+                parts.iter().try_fold(0, |sum, &key| Some(sum ^ holes.value(index(key), values)?));
+            let Some(sum) = sum else { return LEAVE };
             self.seen[if parts.is_empty() { self.play.terminal() } else { sum } as usize] =
                 self.stamp;
         }
-        cx.budget.spend(2 * (listing.singles.len() + listing.sums.len()) as u64)
+        cx.budget.spend(2 * (listing.singles.len() + listing.sums.len()) as u64).and(GO_ON)
     }
 
     /// Misère values do not add, so such a table ends at a move that leaves several heaps.
     #[inline]
-    fn admit_parts(&self, parts: usize, holes: &mut Holes) -> Result<()> {
+    fn admit_parts(&self, parts: usize, holes: &mut Holes) -> Flow {
         if parts > 1 && self.play == Play::Misere {
             (holes.closed, holes.splits) = (true, true);
-            return skip();
+            return LEAVE;
         }
-        Ok(())
+        GO_ON
     }
 
     /// An option that may have parts in other games.
@@ -190,16 +189,15 @@ impl Options {
         values: &Store,
         holes: &mut Holes,
         cx: &Cx,
-    ) -> Result<()> {
+    ) -> Flow {
         if parts.iter().all(|part| part.heap().is_some()) {
             return self.add(Choice::Parts(parts), values, holes, cx);
         }
         let mut sum = 0;
         for part in parts {
             sum ^= match part.heap().map(|heap| heap.clamped().min(usize::MAX - 1)) {
-                Some(heap) => {
-                    holes.avoid(heap..heap + 1, values.len()).map(|()| values.at(heap))?
-                }
+                Some(heap) if let Some(value) = holes.value(heap, values) => value,
+                Some(_) => return LEAVE,
                 None if self.play == Play::Normal
                     && let Some(value) = rules.value_elsewhere(part, cx)? =>
                 {
@@ -207,7 +205,7 @@ impl Options {
                 }
                 None => {
                     holes.closed = true;
-                    return skip();
+                    return LEAVE;
                 }
             } as usize;
         }
@@ -216,52 +214,57 @@ impl Options {
             self.seen.resize((sum + 1).next_power_of_two(), 0);
         }
         (self.seen[sum], self.any) = (self.stamp, true);
-        Ok(())
+        GO_ON
     }
 
-    fn add(&mut self, choice: Choice, values: &Store, holes: &mut Holes, cx: &Cx) -> Result<()> {
+    fn add(&mut self, choice: Choice, values: &Store, holes: &mut Holes, cx: &Cx) -> Flow {
         self.any = true;
         let several: bool =
             matches!(choice, Choice::Cuts(..) | Choice::Copies(..) | Choice::Parts([_, _, ..]));
-        self.admit_parts(1 + usize::from(several), holes)?;
+        proceed!(self.admit_parts(1 + usize::from(several), holes));
         match choice {
             Choice::Parts([]) => self.seen[self.play.terminal() as usize] = self.stamp,
-            Choice::Parts(parts) => self.add_parts(parts, values, holes)?,
-            Choice::Copies(heap, count) => self.add_parts(
-                &[heap.clone(), heap.clone()][usize::from(count.is_odd())..],
-                values,
-                holes,
-            )?,
+            Choice::Parts(parts) => return self.add_parts(parts, values, holes),
+            Choice::Copies(heap, count) => {
+                let copies = [heap.clone(), heap.clone()];
+                return self.add_parts(&copies[usize::from(count.is_odd())..], values, holes);
+            }
             Choice::Run(low, high) => {
                 let run: Range<usize> = low.clamped()..high.clamped().saturating_add(1);
-                holes.avoid(run.clone(), values.len())?;
+                if holes.lacks(run.clone(), values.len()) {
+                    return LEAVE;
+                }
                 self.add_run(run, values, cx)?;
             }
             Choice::Cuts(total, 2) => {
                 let total: usize = total.clamped();
-                holes.avoid(1..total, values.len())?;
+                if holes.lacks(1..total, values.len()) {
+                    return LEAVE;
+                }
                 cx.budget.spend(total as u64 / 3)?;
                 with_values!(values, values => mark_pairs(&values[1..total], &mut self.seen, self.stamp));
             }
             Choice::Cuts(total, 3) => {
-                holes.avoid(1..total.clamped() - 1, values.len())?;
+                if holes.lacks(1..total.clamped() - 1, values.len()) {
+                    return LEAVE;
+                }
                 self.add_triples(total.clamped(), values, cx)?;
             }
-            many => many.each(cx, &mut |parts| self.add_parts(parts, values, holes))?,
+            many => return many.each(cx, &mut |parts| self.add_parts(parts, values, holes)),
         }
-        Ok(())
+        GO_ON
     }
 
     #[inline]
-    fn add_parts(&mut self, parts: &[Position], values: &Store, holes: &mut Holes) -> Result<()> {
+    fn add_parts(&mut self, parts: &[Position], values: &Store, holes: &mut Holes) -> Flow {
         let mut sum: u32 = 0;
         for part in parts {
             let heap: usize = part.index().unwrap_or(usize::MAX - 1);
-            holes.avoid(heap..heap + 1, values.len())?;
-            sum ^= values.at(heap);
+            let Some(value) = holes.value(heap, values) else { return LEAVE };
+            sum ^= value;
         }
         self.seen[sum as usize] = self.stamp;
-        Ok(())
+        GO_ON
     }
 
     fn add_run(&mut self, run: Range<usize>, values: &Store, cx: &Cx) -> Result<()> {
