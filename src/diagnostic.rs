@@ -159,6 +159,11 @@ impl Error {
         matches!(self, Self::Halt(Halt::Time | Halt::Memory))
     }
 
+    /// Whether the input is at fault, where a stop or a failure to write is not.
+    pub fn is_fault(&self) -> bool {
+        matches!(self, Self::Bad(_))
+    }
+
     pub fn is(&self, fault: Fault) -> bool {
         matches!(self, Self::Bad(diagnostic) if diagnostic.fault == fault)
     }
@@ -223,6 +228,15 @@ pub fn unless_faulty<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(Error::Bad(_)) => Ok(None),
         other => other.map(Some),
+    }
+}
+
+/// The same, and `None` too where memory ran out: for work that is only worth a try, and whose memory
+/// is free again once it has failed.
+pub fn unless_faulty_or_full<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(Error::Halt(Halt::Memory)) => Ok(None),
+        other => unless_faulty(other),
     }
 }
 

@@ -9,7 +9,7 @@ use super::scope::{no_game, same_but_for_case};
 use super::{
     BUILTINS, Builtin, Cx, Frame, GameDef, GameRef, Item, Loops, Node, Op, Scope, Tool, Value,
 };
-use crate::diagnostic::{Error, Fault, Result, Span, brief, closest, counted};
+use crate::diagnostic::{Error, Fault, Result, Span, brief, closest, counted, unless_faulty};
 use crate::forms::Player;
 use crate::number::Int;
 use crate::syntax::ast::{self, Arith, Binding, Bracket, Expr, ExprKind, Name, Operator};
@@ -126,10 +126,10 @@ impl<'a> Resolver<'a> {
             // An error or a long computation in a branch that is never taken must not count, so
             // either leaves the node for run time. In a rule, that is once for every position.
             let work: u64 = if self.coordinates > 0 { 2_000_000_000 } else { 1_000_000 };
-            match self.cx.budget.within(work, || node.value(&mut frame, self.cx)) {
-                Ok(Some(value)) => node.op = Op::Const(value),
-                Ok(None) | Err(Error::Bad(_)) => self.delayed = true,
-                Err(halt) => return Err(halt),
+            let value = self.cx.budget.within(work, || node.value(&mut frame, self.cx));
+            match unless_faulty(value)?.flatten() {
+                Some(value) => node.op = Op::Const(value),
+                None => self.delayed = true,
             }
         }
         self.lowest_slot = self.lowest_slot.min(outer.0);

@@ -4,7 +4,7 @@ use super::logic::Logic;
 use crate::automata::Algebra;
 use crate::basis::Basis;
 use crate::budget::SECOND;
-use crate::diagnostic::{Error, Halt, Result, join};
+use crate::diagnostic::{Result, join, unless_faulty, unless_faulty_or_full};
 use crate::eval::Cx;
 use crate::number::Int;
 use crate::rules::{Ruleset, Shape, Target, Trap};
@@ -15,13 +15,8 @@ const SAMPLE: usize = 4 * MAX_MODULUS;
 
 /// False also where the automata cannot tell.
 fn shown(cx: &Cx, claim: impl FnOnce(&Logic) -> Result<bool>) -> Result<bool> {
-    match cx
-        .budget
-        .within(SECOND / 4, || claim(&Logic::new(Algebra { base: 2, budget: cx.budget }, &[])?))
-    {
-        Err(Error::Bad(_) | Error::Halt(Halt::Memory)) => Ok(false),
-        other => Ok(other? == Some(true)),
-    }
+    let decide = || claim(&Logic::new(Algebra { base: 2, budget: cx.budget }, &[])?);
+    Ok(unless_faulty_or_full(cx.budget.within(SECOND / 4, decide))?.flatten() == Some(true))
 }
 
 /// The grounds on which two equal heaps cancel, if every move leaves smaller heaps only.
@@ -47,10 +42,8 @@ pub fn prove_traps(rules: &Ruleset, cx: &Cx) -> Result<Vec<Trap>> {
                 .map(|heap| rules.options(&heap.into(), cx))
                 .collect::<Result<Vec<_>>>()
         };
-        let options = match cx.budget.within(SECOND / 50, list) {
-            Ok(Some(options)) => options,
-            Ok(None) | Err(Error::Bad(_)) => continue,
-            Err(halt) => return Err(halt),
+        let Some(options) = unless_faulty(cx.budget.within(SECOND / 50, list))?.flatten() else {
+            continue;
         };
         for modulus in 1..=MAX_MODULUS {
             let mut trap = Trap { from, residues: vec![true; modulus] };

@@ -6,7 +6,7 @@ use super::formula::{Formula, Structure};
 use super::sample::{ENDLESS, Square};
 use super::synthesis::find_formula;
 use super::{Conjecture, Example, Input, Law, Pattern, Period, Sample};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Result, unless_faulty};
 use crate::eval::Cx;
 use crate::number::Int;
 use crate::solver::Want;
@@ -32,10 +32,8 @@ impl Candidate {
         let mut formula = Formula::compile(self.family, self.program, cx)?;
         let remembering = formula.remembering(cx)?;
         for (position, term) in terms {
-            match remembering.term(&position, cx) {
-                Ok(given) if given == term.into() => {}
-                Ok(_) | Err(Error::Bad(_)) => return Ok(None),
-                Err(halt) => return Err(halt),
+            if unless_faulty(remembering.term(&position, cx))? != Some(term.into()) {
+                return Ok(None);
             }
         }
         (formula.summary, formula.exact) = (self.summary, self.structure.is_some());

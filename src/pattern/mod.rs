@@ -40,7 +40,7 @@ pub use theorems::{
 pub use trial::{Conjecture, Reply, Subject, Verdict};
 
 use crate::basis::{Basis, Citation, Status};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Result, unless_faulty};
 use crate::eval::{Cx, Position};
 use crate::number::{Int, IntSet};
 use crate::solver::{Fact, Store, Want};
@@ -206,10 +206,9 @@ impl Pattern {
             _ if !self.covers(position) => Ok(None),
             (Law::Period(period), heap) => Ok(heap.map(|heap| period.at(heap))),
             (Law::Formula(formula), _) => {
-                match cx.budget.within(crate::budget::SECOND, || formula.at_point(position, cx)) {
-                    Err(Error::Bad(_)) => Ok(None),
-                    other => other,
-                }
+                let term =
+                    cx.budget.within(crate::budget::SECOND, || formula.at_point(position, cx));
+                Ok(unless_faulty(term)?.flatten())
             }
         }
     }

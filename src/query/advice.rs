@@ -2,7 +2,7 @@
 
 use super::{Move, Solver, Sum};
 use crate::budget::SECOND;
-use crate::diagnostic::{Error, Halt, Result};
+use crate::diagnostic::{Result, unless_faulty_or_full};
 use crate::eval::{Cx, Position};
 use crate::number::Int;
 use crate::solver::{Fact, Outcome, Play, Remoteness, Want};
@@ -13,10 +13,7 @@ pub(super) const HURRIED: usize = 100;
 
 /// The result of `job`, or `None` if it needs more than `work` or a rule fails.
 pub(super) fn briefly<T>(work: u64, cx: &Cx, job: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
-    match cx.budget.within(cx.budget.scaled(work), job) {
-        Err(Error::Bad(_) | Error::Halt(Halt::Memory)) => Ok(None),
-        other => other,
-    }
+    Ok(unless_faulty_or_full(cx.budget.within(cx.budget.scaled(work), job))?.flatten())
 }
 
 impl Solver {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::thresholds::LOOK;
 use super::{Solver, Sum, Survey, despite_limits};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Result, unless_faulty};
 use crate::eval::{Cx, Position};
 use crate::number::Int;
 use crate::pattern::{Conjecture, Sample, Subject, fit_sequence};
@@ -27,12 +27,12 @@ pub(super) fn first_terms(
     let (mut terms, mut start) = (Store::default(), 0);
     let extend = || {
         for index in 0..=upto.unwrap_or(LONGEST - 1) {
-            let term = match cx.tentatively(|| term(index)) {
-                Err(Error::Bad(_)) if index == start && index < FAULTY => {
-                    start += 1;
-                    Some(0)
-                }
-                term => term?,
+            let term = cx.tentatively(|| term(index));
+            let may_fail = index == start && index < FAULTY;
+            let Some(term) = (if may_fail { unless_faulty(term)? } else { Some(term?) }) else {
+                start += 1;
+                terms.push(0);
+                continue;
             };
             let Some(term) = term else { break };
             terms.push(term);

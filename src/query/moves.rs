@@ -8,7 +8,7 @@ use super::sums::nim_sum;
 use super::{Game, Move, Positions, Solver, Sum};
 use crate::basis::Status;
 use crate::budget::SECOND;
-use crate::diagnostic::{Error, Result, unless_too_many};
+use crate::diagnostic::{Result, unless_faulty, unless_too_many};
 use crate::eval::{Cx, Position};
 use crate::flow::{EachUntil, Flow, GO_ON, leave_if, proceed};
 use crate::number::{Int, IntSet};
@@ -150,10 +150,7 @@ impl Side {
         let want: Want = if single { Want::Outcome } else { Want::Value };
         let work = if hunt.found.is_empty() { 20 * SECOND } else { EXTRA };
         // An option that stays unknown, or at which a rule fails, takes nothing from the moves found.
-        match cx.apart(|| cx.budget.attempt(work, || self.column(&positions, want, cx))) {
-            Ok(_) | Err(Error::Bad(_)) => {}
-            Err(halt) => return Err(halt),
-        }
+        unless_faulty(cx.apart(|| cx.budget.attempt(work, || self.column(&positions, want, cx))))?;
         let retried = pending.iter().each_until(|heaps| self.try_option(heaps, hunt, cx));
         complete &= unless_too_many(retried)?.is_some_and(|flow| flow.is_continue());
         Ok(complete && hunt.pending.is_empty())
@@ -208,17 +205,13 @@ impl Solver {
         cx.rest_on(&basis);
         // The value is a courtesy: it may cost little, and must not weaken the answer.
         if fact.outcome.is_some() && fact.value == Grundy::Unknown {
-            match cx.apart(|| cx.budget.within(2 * EXTRA, || self.fact(sum, play, Want::Value, cx)))
+            let value = || cx.budget.within(2 * EXTRA, || self.fact(sum, play, Want::Value, cx));
+            if let Some((Some(valued), own)) = unless_faulty(cx.apart(value))?
+                && own.status <= basis.status.max(Status::Proved)
+                && valued.outcome == fact.outcome
             {
-                Ok((Some(valued), own))
-                    if own.status <= basis.status.max(Status::Proved)
-                        && valued.outcome == fact.outcome =>
-                {
-                    cx.rest_on(&own);
-                    fact = valued;
-                }
-                Ok(_) | Err(Error::Bad(_)) => {}
-                Err(halt) => return Err(halt),
+                cx.rest_on(&own);
+                fact = valued;
             }
         }
         let (moves, more): (Vec<Move>, bool) = match fact.outcome {
@@ -399,11 +392,9 @@ impl Solver {
             let after =
                 |one: &Move| explorer.key_of_sum(&sum.after(one.part, &one.to).parts, next, cx);
             let keys: Vec<Key> = candidates.iter().map(after).collect::<Result<_>>()?;
-            if let Err(halt @ Error::Halt(_)) =
-                cx.budget.within(EXTRA, || explorer.settle(&keys, Want::Outcome, None, cx))
-            {
-                return Err(halt);
-            }
+            unless_faulty(
+                cx.budget.within(EXTRA, || explorer.settle(&keys, Want::Outcome, None, cx)),
+            )?;
             for (one, key) in candidates.into_iter().zip(keys) {
                 match explorer.known(key).outcome {
                     Some(Outcome::P) => {

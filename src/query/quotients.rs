@@ -9,7 +9,7 @@ use super::strategies::reference;
 use super::thresholds::QUOTIENT;
 use super::{Game, despite_limits};
 use crate::basis::{Basis, Status};
-use crate::diagnostic::{Error, Halt, Result};
+use crate::diagnostic::{Error, Halt, Result, unless_faulty};
 use crate::eval::{Cx, Position};
 use crate::number::{Int, IntSet};
 use crate::pattern::{Pattern, Sample, prove_quotient};
@@ -145,12 +145,10 @@ impl Game {
         cx: &Cx,
     ) -> Result<Option<Rc<Pretending>>> {
         // The extension has to reach its own limit first, to remember that this much work is too little.
-        let found: Rc<Pretending> = match cx.budget.attempt(work + work / 8, || {
-            self.pretending(largest.saturating_add(1), cx.budget.scaled(work), cx)
-        }) {
-            Ok(Some(found)) => found,
-            Ok(None) | Err(Error::Bad(_)) => return Ok(None),
-            Err(halt) => return Err(halt),
+        let extend = || self.pretending(largest.saturating_add(1), cx.budget.scaled(work), cx);
+        let Some(found) = unless_faulty(cx.budget.attempt(work + work / 8, extend))?.flatten()
+        else {
+            return Ok(None);
         };
         if largest >= found.elements.len() {
             let Some(period) = &found.period else { return Ok(None) };

@@ -10,7 +10,7 @@ use super::strategy::{Attempt, OfSums, Step};
 use super::thresholds::{CHEAP, PART_BYTES, QUOTIENT};
 use super::{Column, Game, Positions, Solver, Sum, despite_limits};
 use crate::basis::Basis;
-use crate::diagnostic::{Error, Result, brief};
+use crate::diagnostic::{Result, brief, unless_too_many};
 use crate::eval::{Cx, GameRef, Position, Value};
 use crate::number::Int;
 use crate::rules::not_impartial;
@@ -287,10 +287,5 @@ impl Solver {
 /// Too many options are a fault of the rules at a small position, and only too far at a large one.
 fn unless_too_far<T>(result: Result<T>, sum: &Sum) -> Result<Option<T>> {
     let far: bool = sum.parts.iter().any(|(_, position)| position.bits() > 20);
-    match result {
-        Err(error @ Error::Bad(_)) if far && error.is(crate::diagnostic::Fault::TooMany) => {
-            Ok(None)
-        }
-        other => other.map(Some),
-    }
+    if far { unless_too_many(result) } else { result.map(Some) }
 }

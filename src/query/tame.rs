@@ -8,7 +8,7 @@ use super::caches::Cache;
 use super::{Game, Solver, Sum};
 use crate::basis::Basis;
 use crate::budget::SECOND;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Result, unless_faulty};
 use crate::eval::{Cx, Position};
 use crate::number::{Int, Spectrum, gcd, mex, power, reduce_count};
 use crate::pattern::Period;
@@ -86,10 +86,9 @@ impl Game {
         // A far heap is worth a look only if the near ones are tame.
         for length in [length.min(64), length] {
             if tameness.shown < length && !tameness.stuck && tameness.always.is_none() {
-                match cx.budget.attempt(10 * SECOND, || self.show_tame(length, &mut tameness, cx)) {
-                    Err(Error::Bad(_)) => tameness.stuck = true,
-                    other => _ = other?,
-                }
+                let shown =
+                    cx.budget.attempt(10 * SECOND, || self.show_tame(length, &mut tameness, cx));
+                tameness.stuck |= unless_faulty(shown)?.is_none();
             }
         }
         if let Some(tame) = tameness.split.get(length - 1) {

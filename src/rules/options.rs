@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::choice::too_many;
 use super::stay::{is_spent, undecided};
 use super::{Choice, Heaps, MAX_OPTIONS, Move, Ruleset, Skim, Stay, Target};
-use crate::diagnostic::{Error, Result, Span, brief};
+use crate::diagnostic::{Error, Result, Span, brief, unless_faulty};
 use crate::eval::{Cx, Frame, Node, Op, Position, Value};
 use crate::flow::{EachUntil, Flow, GO_ON, LEAVE, proceed};
 use crate::number::{Int, IntSet, sort};
@@ -342,10 +342,9 @@ impl Walk<'_> {
     /// An option below 0 is no move, but one that `end:` matches may have been meant to end the game.
     fn drop_negative(&self, option: &Position) -> Result<()> {
         let Some(end) = &self.rules.end else { return Ok(()) };
-        match end.truth(&mut Frame::new(option.coordinates().iter().cloned()), self.cx) {
-            Ok(true) => {}
-            Ok(false) | Err(Error::Bad(_)) => return Ok(()),
-            Err(halt) => return Err(halt),
+        let mut frame = Frame::new(option.coordinates().iter().cloned());
+        if unless_faulty(end.truth(&mut frame, self.cx))? != Some(true) {
+            return Ok(());
         }
         let axis = option.coordinates().iter().position(Int::is_negative).unwrap_or(0);
         let (name, amount) = (

@@ -3,7 +3,7 @@
 use super::stay::CHOOSE;
 use super::{Choice, Ruleset, Stay, Target};
 use crate::budget::SECOND;
-use crate::diagnostic::{Error, Result, Span};
+use crate::diagnostic::{Error, Result, Span, unless_faulty};
 use crate::eval::{Cx, Node, Op, Position};
 use crate::flow::{GO_ON, leave_if};
 use crate::number::Int;
@@ -16,10 +16,7 @@ pub(super) fn attempt<T>(
     cx: &Cx,
     trial: impl FnOnce() -> Result<T>,
 ) -> Result<Option<T>> {
-    match cx.budget.within(work, trial) {
-        Err(Error::Bad(_)) => Ok(None),
-        other => other,
-    }
+    Ok(unless_faulty(cx.budget.within(work, trial))?.flatten())
 }
 
 impl Ruleset {

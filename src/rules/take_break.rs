@@ -6,7 +6,7 @@
 //! are those of an octal code at every heap up to that bound, they are so at every heap.
 
 use super::{Heaps, Move, Ruleset, Target};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Result, unless_faulty};
 use crate::eval::{Builtin, Cx, Node, Op, Position, Value};
 use crate::number::Int;
 use crate::syntax::OctalCode;
@@ -230,10 +230,8 @@ impl Ruleset {
         if !self.is_on_heaps() || !self.moves().any(splits) || inspection.rules(self).is_none() {
             return Ok(None);
         }
-        match self.compare_with_code(8 * inspection.offset as usize + 16, cx) {
-            Err(Error::Bad(_)) => Ok(None),
-            other => other,
-        }
+        Ok(unless_faulty(self.compare_with_code(8 * inspection.offset as usize + 16, cx))?
+            .flatten())
     }
 
     /// The options without their empty heaps, which is safe once 0 is seen to have no move.

@@ -10,7 +10,7 @@ use super::page::scene::{Answer, Scene};
 use super::page::stored::{self, Memory};
 use super::typed_moves::{expression, has_remainder};
 use crate::budget::SECOND;
-use crate::diagnostic::{Error, Result, brief};
+use crate::diagnostic::{Result, brief, unless_faulty};
 use crate::eval::{Cx, Frame, Node, Op, Question, Resolver, Value};
 use crate::forms::Form;
 use crate::report::{Explanation, Ink, Json, Notice};
@@ -75,11 +75,7 @@ impl Quiz {
     fn new(question: String, answer: Value, node: &Node, call: &Call) -> Result<Self> {
         // The answer stands without its reasoning.
         let found = call.cx.apart(|| call.cx.budget.within(SECOND, || reasoning(node, call)));
-        let reasoning = match found {
-            Ok((found, _)) => found.flatten(),
-            Err(Error::Bad(_)) => None,
-            Err(halt) => return Err(halt),
-        };
+        let reasoning = unless_faulty(found)?.and_then(|(found, _)| found.flatten());
         let plainly = || {
             let mut notice = Notice::default();
             let source = node.span.text();

@@ -3,7 +3,7 @@
 use super::commands::Call;
 use crate::basis::Status;
 use crate::budget::SECOND;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Result, unless_faulty};
 use crate::forms::{Form, Player};
 use crate::query::Sum;
 use crate::report::{Content, Notice, Standing, Starters};
@@ -13,11 +13,9 @@ impl Call<'_> {
     /// The form of a position, if it is cheap and makes the answer no weaker.
     pub fn form_to_hand(&self, sum: &Sum) -> Result<Option<Form>> {
         let (cx, work) = (self.cx, self.cx.budget.scaled(SECOND / 2));
-        match cx.apart(|| cx.budget.within(work, || self.ask(sum, |desk| desk.form()))) {
-            Ok((form, basis)) if basis.status <= Status::Proved => Ok(form.flatten()),
-            Ok(_) | Err(Error::Bad(_)) => Ok(None),
-            Err(halt) => Err(halt),
-        }
+        let found = cx.apart(|| cx.budget.within(work, || self.ask(sum, |desk| desk.form())));
+        let sound = unless_faulty(found)?.filter(|(_, basis)| basis.status <= Status::Proved);
+        Ok(sound.and_then(|(form, _)| form.flatten()))
     }
 
     pub fn standing(&self, sum: &Sum, play: Play) -> Result<Standing> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::MAX_EXCEPTIONS;
 use super::periodic::cyclic;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Result, unless_faulty};
 use crate::eval::Cx;
 use crate::number::{Int, IntSet};
 use crate::pattern::tree::lookup;
@@ -27,10 +27,7 @@ impl Feature {
     /// `None` where it has no value, as `v2` at 0.
     pub fn at(&self, position: &[usize], cx: &Cx) -> Result<Option<usize>> {
         let position: smallvec::SmallVec<[Int; 2]> = position.iter().map(|&x| x.into()).collect();
-        match self.formula.term(&position, cx) {
-            Err(Error::Bad(_)) => Ok(None),
-            other => other.map(|value| value.to_usize()),
-        }
+        Ok(unless_faulty(self.formula.term(&position, cx))?.and_then(|value| value.to_usize()))
     }
 
     /// The law that the terms follow, and the heap from which they do.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Example;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Result, unless_faulty};
 use crate::eval::{Cx, Value};
 use crate::pattern::Program;
 use crate::pattern::formula::Formula;
@@ -126,10 +126,10 @@ impl Input {
             let formula = Formula::compile("", Program::on(&self.names(), expr.clone()), cx)?;
             let column =
                 examples.iter().map(|example| Ok(formula.at_point(&example.point, cx)?.to_i64()));
-            match column.collect::<Result<Option<Vec<_>>>>() {
-                Ok(Some(column)) => atoms.push(Atom { expr, column, cost }),
-                Ok(None) | Err(Error::Bad(_)) => {}
-                Err(halt) => return Err(halt),
+            if let Some(column) =
+                unless_faulty(column.collect::<Result<Option<Vec<_>>>>())?.flatten()
+            {
+                atoms.push(Atom { expr, column, cost });
             }
         }
         Ok(atoms)

@@ -13,7 +13,7 @@ pub use atoms::{Input, Restriction};
 use super::formula::Formula;
 use super::tree::{quote, var};
 use super::{Conjecture, Law, Program};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Result, unless_faulty};
 use crate::eval::{Cx, Position, Value};
 use crate::solver::Want;
 use crate::syntax::ast::Expr;
@@ -73,13 +73,11 @@ pub(super) fn find_formula(
         let wrong = |examples: &[(usize, &'_ Example)]| {
             let mut wrong = Vec::new();
             for &(index, Example { point, term }) in examples {
-                match formula.at_point(point, cx) {
-                    Ok(given) if given == (*term).into() => {}
-                    Ok(_) | Err(Error::Bad(_)) => wrong.push(index),
-                    Err(halt) => return Err(halt),
+                if unless_faulty(formula.at_point(point, cx))? != Some((*term).into()) {
+                    wrong.push(index);
                 }
             }
-            Ok(wrong)
+            Ok::<_, Error>(wrong)
         };
         let missed = wrong(&open)?;
         if missed.is_empty() {

@@ -6,7 +6,7 @@ use super::points::{Dice, size};
 use super::test::{Effort, Finding};
 use super::{Failure, Trial};
 use crate::budget::SECOND;
-use crate::diagnostic::{Error, Result, brief};
+use crate::diagnostic::{Result, brief, unless_faulty};
 use crate::eval::{Decides, Position};
 use crate::flow::GO_ON;
 use crate::pattern::Input;
@@ -141,10 +141,10 @@ impl Trial<'_> {
                 break;
             }
             let start = &points[dice.below(points.len())];
-            match cx.watch(|| cx.budget.within(WORK / 50, || self.play_one(start, &mut dice))) {
-                (Ok(_) | Err(Error::Bad(_)), trace) => self.record.add_computed(&trace),
-                (Err(halt), _) => return Err(halt),
-            }
+            let (played, trace) =
+                cx.watch(|| cx.budget.within(WORK / 50, || self.play_one(start, &mut dice)));
+            unless_faulty(played)?;
+            self.record.add_computed(&trace);
         }
         Ok(())
     }

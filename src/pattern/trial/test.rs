@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::record::Watched;
 use super::{Failure, Trial};
 use crate::budget::SECOND;
-use crate::diagnostic::{Error, Fault, Halt, Result, brief};
+use crate::diagnostic::{Error, Fault, Halt, Result, brief, unless_faulty};
 use crate::eval::{Part, Position, Question, Value};
 use crate::flow::{EachUntil, GO_ON, leave_if};
 use crate::forms::Player;
@@ -163,9 +163,9 @@ impl Trial<'_> {
             Err(Error::Bad(why)) if !matches!(why.fault, Fault::TooMany | Fault::TooLarge) => {
                 Ok(Finding::Fails(why.message))
             }
-            Err(Error::Bad(_)) => Ok(Finding::Unfinished),
+
             Err(Error::Halt(Halt::Memory)) => cx.budget.poll().map(|()| Finding::Unfinished),
-            finding => Ok(finding?.unwrap_or(Finding::Unfinished)),
+            finding => Ok(unless_faulty(finding)?.flatten().unwrap_or(Finding::Unfinished)),
         }
     }
 
@@ -276,10 +276,7 @@ impl Trial<'_> {
         }
         // Outside the formula's domain, as the empty list is, the end of play still has its term.
         let has_ended = step.reply.is_none()
-            && match step.rules.has_move(option, self.cx) {
-                Err(Error::Bad(_)) => false,
-                can_move => !can_move?,
-            };
+            && unless_faulty(step.rules.has_move(option, self.cx))? == Some(false);
         Ok(has_ended.then(|| self.subject.play().terminal().into()))
     }
 
@@ -315,7 +312,7 @@ impl Trial<'_> {
                 let parts = trial
                     .subject
                     .parts(point, cx)
-                    .inspect_err(|error| exists = !matches!(error, Error::Bad(_)))?;
+                    .inspect_err(|error| exists = !error.is_fault())?;
                 for (rules, position) in &parts {
                     trial.watch_moves(rules, position, point, FOLLOWED)?;
                 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::basis::Basis;
-use crate::diagnostic::{Error, Fault, Result};
+use crate::diagnostic::{Error, Fault, Result, unless_faulty};
 use crate::eval::{Cx, Position};
 use crate::forms::{Arena, Form, Id};
 use crate::query::caches::Cache;
@@ -54,15 +54,12 @@ fn attempt(
     wins: impl FnOnce() -> Result<Option<bool>>,
 ) -> Result<Attempt<Fact>> {
     let (before, wins) = (cx.budget.spent(), cx.budget.within(cx.budget.patient(work), wins));
-    let wins = match wins {
-        Err(Error::Bad(_)) => None,
-        Ok(None) => {
-            // The search that follows keeps some patience, however long this took.
-            cx.budget.waste((cx.budget.spent() - before) / 32);
-            None
-        }
-        found => found?.flatten(),
-    };
+    let wins = unless_faulty(wins)?;
+    if wins == Some(None) {
+        // The search that follows keeps some patience, however long this took.
+        cx.budget.waste((cx.budget.spent() - before) / 32);
+    }
+    let wins = wins.flatten().flatten();
     Ok(wins.map(|wins| Fact::of_outcome(if wins { Outcome::N } else { Outcome::P })).into())
 }
 

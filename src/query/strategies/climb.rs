@@ -4,7 +4,7 @@
 //! stretches of the options are the same at both ends of a span, they are the same throughout.
 
 use super::stretches::is_threshold;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Result, unless_faulty};
 use crate::eval::{Cx, Frame, Node, Op, Position};
 use crate::number::{Int, mex};
 use crate::query::Column;
@@ -158,10 +158,7 @@ impl Climb {
             self.stretches[last + 1].0 = least.clone();
         }
         for heap in (0..LOWEST).rev() {
-            let options = match rules.options(&heap.into(), cx) {
-                Err(Error::Bad(_)) => break,
-                options => options?,
-            };
+            let Some(options) = unless_faulty(rules.options(&heap.into(), cx))? else { break };
             let above = |option: &Heaps| option[0].heap().filter(|to| to.clamped() > heap).cloned();
             let Some(options) = options.iter().map(above).collect::<Option<Vec<_>>>() else {
                 break;
@@ -189,10 +186,9 @@ pub fn attempt(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Resu
             Ok(has_ended(&top, rules, cx)?
                 && climb.descend(top.clone(), rules, side.play, cx).map(|()| true)?)
         };
-        *cache.borrow_mut() = match cx.budget.within(work, solve) {
-            Ok(Some(true)) => climb,
-            Ok(_) | Err(Error::Bad(_)) => Climb { failed: true, ..Climb::default() },
-            Err(halt) => return Err(halt),
+        *cache.borrow_mut() = match unless_faulty(cx.budget.within(work, solve))?.flatten() {
+            Some(true) => climb,
+            _ => Climb { failed: true, ..Climb::default() },
         };
     }
     let climb = cache.borrow();

@@ -1,7 +1,7 @@
 //! Outcomes on a large explicit graph, worked back from its ends. Games that differ only in where
 //! they end share the reversed edges.
 
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Result, unless_faulty};
 use crate::eval::{Cx, Frame, Position};
 use crate::query::Column;
 use crate::query::caches::Cache;
@@ -39,11 +39,10 @@ pub fn attempt(side: &mut Side, question: &Question, _: u64, cx: &Cx) -> Result<
             cx.budget.spend(20)?;
             let ended =
                 side.rules.end.as_ref().map(|end| end.truth(&mut Frame::new([vertex.clone()]), cx));
-            match ended.unwrap_or(Ok(false)) {
-                Ok(ended) => ends.extend((ended || graph.degrees[at] == 0).then_some((at, at_end))),
-                Err(Error::Bad(_)) => return Ok(Attempt::PASS),
-                Err(halt) => return Err(halt),
-            }
+            let Some(ended) = unless_faulty(ended.unwrap_or(Ok(false)))? else {
+                return Ok(Attempt::PASS);
+            };
+            ends.extend((ended || graph.degrees[at] == 0).then_some((at, at_end)));
         }
         let parents = |at: usize| graph.parents[at].iter().copied();
         let mut outcomes = vec![Outcome::D; graph.vertices.len()];

@@ -2,7 +2,7 @@
 
 use super::sizes::{cells_below, is_vast};
 use crate::budget::SECOND;
-use crate::diagnostic::{Error, Fault, Result};
+use crate::diagnostic::{Fault, Result, unless_faulty};
 use crate::eval::{Cx, Position};
 use crate::flow::GO_ON;
 use crate::query::Column;
@@ -52,7 +52,7 @@ impl Side {
         match self.explorer.descend(key, effort, Some(&self.table), cx) {
             // A far heap may well have more options than can be listed.
             Err(error) if error.is(Fault::TooMany) || error.is(Fault::TooLarge) => Ok(false),
-            Err(Error::Bad(_)) if effort == Effort::Probe => Ok(false),
+            probed if effort == Effort::Probe => Ok(unless_faulty(probed)? == Some(true)),
             other => other,
         }
     }

@@ -3,7 +3,7 @@
 //! If each condition is the same at both ends of a span of heaps, and each option stays within one
 //! earlier stretch, the whole span has one value. Spans are found by galloping.
 
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Result, unless_faulty};
 use crate::eval::{Cx, Frame, Node, Op, Position};
 use crate::number::{Int, mex};
 use crate::query::Column;
@@ -126,11 +126,8 @@ pub fn attempt(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Resu
     for heap in stretches.end.clamped()..FIRST {
         stretches.push(values.at(heap), (heap + 1).into());
     }
-    match cx.budget.within(work, || stretches.extend(last, &rules, side.play, cx)) {
-        Ok(Some(())) => {}
-        Ok(None) | Err(Error::Bad(_)) => stretches.failed = true,
-        Err(halt) => return Err(halt),
-    }
+    let extended = cx.budget.within(work, || stretches.extend(last, &rules, side.play, cx));
+    stretches.failed |= unless_faulty(extended)?.flatten().is_none();
     if stretches.end <= *last || question.positions.len() > 1 << 22 {
         return Ok(Attempt::PASS);
     }

@@ -56,7 +56,7 @@ impl Closure {
             let expanded: bool = wanted
                 && !closure.truncated
                 && match space.expand(key, &mut options, cx) {
-                    Err(error @ Error::Bad(_)) => {
+                    Err(error) if error.is_fault() => {
                         closure.fault = closure
                             .fault
                             .or(Some(error).filter(|error| !error.is(Fault::TooLarge)));

@@ -122,7 +122,7 @@ impl Graph {
         }
         self.options.clear();
         match space.expand(self.nodes[id as usize].key, &mut self.options, cx) {
-            Err(error @ Error::Bad(_)) => {
+            Err(error) if error.is_fault() => {
                 self.nodes[id as usize].stage = Stage::Broken;
                 self.fault =
                     self.fault.take().or(Some(error).filter(|error| !error.is(Fault::TooLarge)));

@@ -21,7 +21,7 @@ pub use ledger::Ledger;
 use super::Play;
 use super::space::{Key, Space};
 
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Result, unless_faulty};
 use crate::eval::Cx;
 use graph::Graph;
 
@@ -61,10 +61,8 @@ impl Search {
             return Ok(());
         }
         let work = cx.budget.scaled(10 * crate::budget::SECOND);
-        match cx.budget.within(work, || dense::settle(target, &mut self.ledger, space, cx)) {
-            Err(Error::Bad(_)) => Ok(()),
-            other => other.map(drop),
-        }
+        let settled = cx.budget.within(work, || dense::settle(target, &mut self.ledger, space, cx));
+        unless_faulty(settled).map(drop)
     }
 
     /// Settles the outcomes of `targets`, for as long as the budget lasts. No target may touch

@@ -4,7 +4,7 @@
 //! has an option of value m. Equivalently, the position plus a Nim heap of m is P.
 
 use super::{Closure, Search};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Result, unless_faulty};
 use crate::eval::Cx;
 use crate::number::mex;
 use crate::solver::space::{Key, Space};
@@ -16,10 +16,7 @@ const FEW_OPTIONS: usize = 64;
 /// The options, or `None` if a rule fails: the search reports that if it matters.
 fn options(key: Key, space: &mut Space, cx: &Cx) -> Result<Option<Vec<Key>>> {
     let mut options: Vec<Key> = Vec::new();
-    match space.expand(key, &mut options, cx) {
-        Err(Error::Bad(_)) => Ok(None),
-        other => other.map(|()| Some(options)),
-    }
+    Ok(unless_faulty(space.expand(key, &mut options, cx))?.map(|()| options))
 }
 
 impl Search {

@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 
 use super::{Linear, Logic};
 use crate::automata::{Algebra, Var};
-use crate::diagnostic::{Error, Halt, Result, Span};
+use crate::diagnostic::{Result, Span, unless_faulty_or_full};
 use crate::eval::{Builtin, Cx, Frame, Kind, Node, Op, Value};
 use crate::number::Int;
 use crate::rules::Ruleset;
@@ -123,13 +123,8 @@ impl<'o> Outline<'o> {
             }
             Ok(if found.is_empty() { Witnesses::Nowhere } else { Witnesses::Perhaps(found) })
         };
-        match self.cx.budget.within(work, decide) {
-            Ok(Some(witnesses)) => Ok(witnesses),
-            Ok(None) | Err(Error::Bad(_) | Error::Halt(Halt::Memory)) => {
-                Ok(Witnesses::Perhaps(Vec::new()))
-            }
-            Err(halt) => Err(halt),
-        }
+        let witnesses = unless_faulty_or_full(self.cx.budget.within(work, decide))?.flatten();
+        Ok(witnesses.unwrap_or(Witnesses::Perhaps(Vec::new())))
     }
 
     fn node(&self, op: Op) -> Node {
