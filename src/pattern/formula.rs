@@ -35,7 +35,25 @@ pub struct Formula {
     function: Rc<Function>,
 }
 
+impl Structure {
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Automaton(dfao) => {
+                dfao.terms.len() * (4 + size_of::<Vec<usize>>() + dfao.base * size_of::<usize>())
+            }
+            Self::Recurrence(recurrence) => {
+                size_of_val(&recurrence.head[..]) + size_of_val(&recurrence.branches[..])
+            }
+            Self::Beatty(_) | Self::Steps(..) | Self::Share(_) => 0,
+        }
+    }
+}
+
 impl Formula {
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>() + self.structures.iter().map(Structure::bytes).sum::<usize>()
+    }
+
     /// Far terms have few earlier ones in common, so results are kept only where a term needs several.
     pub(super) fn compile(family: &'static str, program: Program, cx: &Cx) -> Result<Self> {
         let function = Self::define(&program, 2, cx)?;

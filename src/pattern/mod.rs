@@ -105,6 +105,16 @@ impl Pattern {
         &self.basis
     }
 
+    /// Its terms or automata, and what its trial keeps. The text of a formula is small beside those.
+    pub fn bytes(&self) -> usize {
+        let law = match &self.law {
+            Law::Period(period) => period.terms.bytes(),
+            Law::Formula(formula) => formula.bytes(),
+        };
+        let record = self.record.as_ref().and_then(|record| record.try_borrow().ok());
+        size_of::<Self>() + law + record.map_or(0, |record| record.bytes())
+    }
+
     pub fn is_proved(&self) -> bool {
         self.basis.status == Status::Proved
     }

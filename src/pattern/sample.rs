@@ -41,6 +41,10 @@ impl Sample {
         self.length
     }
 
+    pub fn bytes(&self) -> usize {
+        self.length * self.values.width()
+    }
+
     #[inline]
     pub fn at(&self, heap: usize) -> u32 {
         match self.values.at(heap.max(self.start)) {

@@ -1,52 +1,89 @@
-//! A place for what each strategy remembers, in a type that only it can see into.
+//! What the strategies remember. Each type is defined beside its strategy, and only that sees into it.
+//!
+//! The sizes are added up whenever the solver turns to another game, so none may take a long pass.
 
-use std::any::Any;
 use std::cell::RefCell;
-use std::rc::Rc;
 
-use crate::eval::Position;
-use crate::solver::Fact;
+use super::guesses::Compared;
+use super::partizan::{Tables, Values};
+use super::periods::Tested;
+use super::quotients::Quotients;
+use super::strategies::{climb, fitted, graph, memo, pattern, stretches};
+use super::tame::Tameness;
+use super::terms::Searched;
+use crate::solver::Sieve;
 
-pub trait Cache: Any {
-    fn bytes(&self) -> usize {
-        0
-    }
+/// For one game in one play.
+#[derive(Default)]
+pub(super) struct SideCaches {
+    pub climb: climb::Climb,
+    pub failed_probes: memo::Failed,
+    pub graph: graph::Outcomes,
+    pub lines: fitted::Lines,
+    pub searched: Searched,
+    pub shapes: fitted::Fitted,
+    pub sieve: Sieve,
+    pub stretches: stretches::Stretches,
+    // These three are a few words each, and own no other memory.
+    pub compared: Compared,
+    pub tested: Tested,
+    pub tried: pattern::Tried,
+}
 
-    /// What it can tell about a position with no further work.
-    fn known(&self, _position: &Position) -> Option<Fact> {
-        None
+impl SideCaches {
+    pub fn bytes(&self) -> usize {
+        self.climb.bytes()
+            + self.failed_probes.bytes()
+            + self.graph.bytes()
+            + self.lines.bytes()
+            + self.searched.bytes()
+            + self.shapes.bytes()
+            + self.sieve.size()
+            + self.stretches.bytes()
     }
 }
 
-/// One cache, once to be found by its type and once to be asked.
-type Entry = (Rc<dyn Any>, Rc<RefCell<dyn Cache>>);
-
+/// For the strategies that need both plays of a game, or both players. A cache is borrowed for as long
+/// as its strategy runs, and meanwhile a rule may ask about another game.
 #[derive(Default)]
-pub struct Caches(RefCell<Vec<Entry>>);
+pub(super) struct GameCaches {
+    pub forms: RefCell<Values>,
+    pub quotients: RefCell<Option<Quotients>>,
+    pub tameness: RefCell<Tameness>,
+    pub winners: RefCell<Tables>,
+}
 
-impl Caches {
-    pub fn get<T: Cache + Default>(&self) -> Rc<RefCell<T>> {
-        let known = self.0.borrow().iter().find_map(|(cache, _)| cache.clone().downcast().ok());
-        known.unwrap_or_else(|| {
-            let fresh = Rc::<RefCell<T>>::default();
-            self.0.borrow_mut().push((fresh.clone(), fresh.clone()));
-            fresh
-        })
-    }
-
+impl GameCaches {
     pub fn is_busy(&self) -> bool {
-        self.0.borrow().iter().any(|(_, cache)| cache.try_borrow_mut().is_err())
+        self.forms.try_borrow_mut().is_err()
+            || self.quotients.try_borrow_mut().is_err()
+            || self.tameness.try_borrow_mut().is_err()
+            || self.winners.try_borrow_mut().is_err()
     }
 
+    /// Empties those that are not in use.
     pub fn clear(&self) {
-        self.0.borrow_mut().clear();
+        clear(&self.forms);
+        clear(&self.quotients);
+        clear(&self.tameness);
+        clear(&self.winners);
     }
 
+    /// What [`Self::clear`] would free.
     pub fn bytes(&self) -> usize {
-        self.0.borrow().iter().filter_map(|(_, cache)| Some(cache.try_borrow().ok()?.bytes())).sum()
+        bytes(&self.forms, Values::bytes)
+            + bytes(&self.quotients, |known| known.as_ref().map_or(0, Quotients::bytes))
+            + bytes(&self.tameness, Tameness::bytes)
+            + bytes(&self.winners, Tables::bytes)
     }
+}
 
-    pub fn known(&self, position: &Position) -> Option<Fact> {
-        self.0.borrow().iter().find_map(|(_, cache)| cache.try_borrow().ok()?.known(position))
+fn clear<T: Default>(cache: &RefCell<T>) {
+    if let Ok(mut cache) = cache.try_borrow_mut() {
+        *cache = T::default();
     }
+}
+
+fn bytes<T>(cache: &RefCell<T>, bytes: impl FnOnce(&T) -> usize) -> usize {
+    cache.try_borrow().map_or(0, |cache| bytes(&cache))
 }

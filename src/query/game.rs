@@ -3,8 +3,9 @@
 use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
-use super::caches::Caches;
+use super::caches::GameCaches;
 use super::side::Side;
+use super::strategies::fitted::Across;
 use super::strategies::search::ran_out;
 use super::thresholds::CHEAP;
 use super::{Column, Positions, despite_limits};
@@ -21,14 +22,13 @@ pub struct Game {
     pub rules: Rc<Ruleset>,
     pub(super) plain: bool,
     sides: [RefCell<Option<Side>>; 2],
-    /// For the strategies that need both plays.
-    pub(super) caches: Caches,
+    pub(super) caches: GameCaches,
     /// Shared by all the games of one definition.
-    pub(super) kin: Rc<Caches>,
+    pub(super) kin: Rc<Across>,
 }
 
 impl Game {
-    pub(super) fn new(name: GameRef, kin: Rc<Caches>, plain: bool, cx: &Cx) -> Result<Self> {
+    pub(super) fn new(name: GameRef, kin: Rc<Across>, plain: bool, cx: &Cx) -> Result<Self> {
         let rules = Ruleset::compile(&name, cx)?;
         refuse_dead_clauses(&rules, cx)?;
         Ok(Self {
@@ -36,7 +36,7 @@ impl Game {
             name,
             plain,
             sides: Default::default(),
-            caches: Caches::default(),
+            caches: GameCaches::default(),
             kin,
         })
     }

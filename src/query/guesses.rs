@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use super::Positions;
-use super::caches::Cache;
 use super::laws::Survey;
 use super::side::Side;
 use super::thresholds::LOOK;
@@ -27,9 +26,7 @@ const LONGEST: usize = 1 << 24;
 
 /// For the values and for the outcomes: the length of the table when it was last compared with the pattern.
 #[derive(Default)]
-struct Compared([usize; 2]);
-
-impl Cache for Compared {}
+pub(super) struct Compared([usize; 2]);
 
 impl Side {
     /// A formula for the values, or else for the outcomes; only for those if `want` says so.
@@ -101,10 +98,10 @@ impl Side {
         if let Some(survey) = self.laws.looked(want, upto.map_or(effort, |_| u64::MAX)) {
             // The table may have grown since, to contradict the pattern.
             let grown = self.table.len() > survey.length
-                && self.caches.get::<Compared>().borrow().0[want as usize] < self.table.len();
+                && self.caches.compared.0[want as usize] < self.table.len();
             let pattern = survey.pattern.as_ref().filter(|_| grown);
             if !pattern.map_or(Ok(false), |pattern| self.refutes(pattern, cx))? {
-                self.caches.get::<Compared>().borrow_mut().0[want as usize] = self.table.len();
+                self.caches.compared.0[want as usize] = self.table.len();
                 cx.went_via(if self.plain { "reference" } else { "pattern" });
                 return Ok(survey.clone());
             }

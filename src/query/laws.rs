@@ -47,6 +47,10 @@ impl Survey {
         }
     }
 
+    pub(super) fn bytes(&self) -> usize {
+        self.pattern.as_deref().map_or(0, Pattern::bytes)
+    }
+
     /// Makes the answer rest on what was found, or on nothing having been found.
     pub fn on(self, cx: &Cx) -> Self {
         let nothing = Basis {
@@ -65,6 +69,10 @@ impl Survey {
 pub struct Laws([(Survey, u64); 2]);
 
 impl Laws {
+    pub fn bytes(&self) -> usize {
+        self.0.iter().map(|(survey, _)| survey.bytes()).sum()
+    }
+
     pub fn keep(&mut self, want: Want, survey: Survey, work: u64) {
         self.0[want as usize] = (survey, work);
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::moves::Ranked;
 use super::quotients::Pretending;
 use super::strategies::reference;
-use super::strategy::Attempt;
+
 use super::tame::Tame;
 use super::thresholds::{FEW_HEAPS, QUOTIENT};
 use super::{Game, Move, Solver, Sum};
@@ -17,6 +17,24 @@ use crate::number::Int;
 use crate::rules::{Heaps, Shape, Skim};
 use crate::solver::{Element, Fact, Genus, Outcome, Play, Want};
 
+/// A quotient knows no values.
+pub(super) fn asks_who_wins(_: &Sum, want: Want, _: &Cx) -> Result<bool> {
+    Ok(want == Want::Outcome)
+}
+
+/// Who wins a few small heaps of games whose moves only take and break, so that play is sure to end.
+pub(super) fn suits_cut_offs(sum: &Sum, want: Want, cx: &Cx) -> Result<bool> {
+    if want == Want::Value || sum.volume() > FEW_HEAPS {
+        return Ok(false);
+    }
+    for game in &sum.games {
+        if matches!(game.rules.shape(cx)?, Shape::General) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
 impl Solver {
     /// The quotient that covers a sum within one game, if it can be had for `work`.
     fn covering_quotient(&self, sum: &Sum, work: u64, cx: &Cx) -> Result<Option<Rc<Pretending>>> {
@@ -26,53 +44,31 @@ impl Solver {
         game.covering_quotient(largest, work, cx)
     }
 
-    pub(super) fn by_tameness(&self, sum: &Sum, _: Want, _: u64, cx: &Cx) -> Result<Attempt<Fact>> {
+    pub(super) fn by_tameness(&self, sum: &Sum, _: Want, cx: &Cx) -> Result<Option<Fact>> {
         let total =
             |parts: Vec<Tame>| parts.iter().fold(Tame::ENDED, |total, part| total.plus(part));
-        Ok(self.tame_parts(sum, cx)?.map(|parts| Fact::of_value(total(parts).misere())).into())
+        Ok(self.tame_parts(sum, cx)?.map(|parts| Fact::of_value(total(parts).misere())))
     }
 
-    pub(super) fn by_quotient(
-        &self,
-        sum: &Sum,
-        want: Want,
-        work: u64,
-        cx: &Cx,
-    ) -> Result<Attempt<Fact>> {
-        let found =
-            if want == Want::Outcome { self.covering_quotient(sum, work, cx)? } else { None };
+    pub(super) fn by_quotient(&self, sum: &Sum, work: u64, cx: &Cx) -> Result<Option<Fact>> {
+        let found = self.covering_quotient(sum, work, cx)?;
         let lost = found.and_then(|found| {
             Some(found.monoid.is_losing(found.product(0, sum.parts.iter().map(|part| &part.1))?))
         });
-        Ok(lost.map(|lost| Fact::of_outcome(if lost { Outcome::P } else { Outcome::N })).into())
+        Ok(lost.map(|lost| Fact::of_outcome(if lost { Outcome::P } else { Outcome::N })))
     }
 
-    /// For a few small heaps of games whose moves only take and break, so that play is sure to end.
-    pub(super) fn by_cut_offs(
-        &self,
-        sum: &Sum,
-        want: Want,
-        work: u64,
-        cx: &Cx,
-    ) -> Result<Attempt<Fact>> {
-        let shapes: Vec<_> =
-            sum.games.iter().map(|game| game.rules.shape(cx)).collect::<Result<_>>()?;
-        if want == Want::Value
-            || sum.volume() > FEW_HEAPS
-            || shapes.iter().any(|shape| matches!(shape, Shape::General))
-        {
-            return Ok(Attempt::PASS);
-        }
+    pub(super) fn by_cut_offs(&self, sum: &Sum, work: u64, cx: &Cx) -> Result<Option<Fact>> {
         self.exploring(sum, Play::Misere, cx, |explorer, key| {
-            let is_settled = explorer.prune(key, want, cx.budget.scaled(work), cx)?;
-            Ok(is_settled.then(|| explorer.known(key)).into())
+            let is_settled = explorer.prune(key, Want::Outcome, cx.budget.scaled(work), cx)?;
+            Ok(is_settled.then(|| explorer.known(key)))
         })
     }
 
-    pub(super) fn by_forms(&self, sum: &Sum, _: Want, work: u64, cx: &Cx) -> Result<Attempt<Fact>> {
+    pub(super) fn by_forms(&self, sum: &Sum, work: u64, cx: &Cx) -> Result<Option<Fact>> {
         let value = self
             .exploring(sum, Play::Misere, cx, |explorer, key| explorer.by_forms(key, work, cx))?;
-        Ok(value.map(Fact::of_value).into())
+        Ok(value.map(Fact::of_value))
     }
 
     /// The winning moves of a sum in misère play, if it is tame or has a quotient.

@@ -28,6 +28,7 @@ mod strategies;
 mod strategy;
 mod subjects;
 mod sum;
+mod sum_step;
 mod sums;
 mod tame;
 mod terms;

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use super::caches::Cache;
 use super::laws::Survey;
 use super::side::Side;
 use super::thresholds::{LOOK, LOOK_BYTES, LOOK_LEAST, REFERENCE_LOOK};
@@ -19,9 +18,7 @@ pub(super) const RISING: &str = "moves can go up, so play may never end: a formu
 
 /// For the values and for the outcomes: the length of the table when it was last tested.
 #[derive(Default)]
-struct Tested([usize; 2]);
-
-impl Cache for Tested {}
+pub(super) struct Tested([usize; 2]);
 
 /// A period that was proved on the way, or else the sample.
 type Surveyed = std::result::Result<Survey, Sample>;
@@ -37,10 +34,10 @@ impl Side {
 
     /// Tests the table for a provable period, if it has grown much since the last test.
     pub fn try_theorems(&mut self, want: Want, cx: &Cx) -> Result<()> {
-        let (length, tested) = (self.table.len(), self.caches.get::<Tested>());
-        if length >= 2 * tested.borrow().0[want as usize] && self.descends() {
+        let length = self.table.len();
+        if length >= 2 * self.caches.tested.0[want as usize] && self.descends() {
             self.prove(&self.terms(length, want), cx)?;
-            tested.borrow_mut().0[want as usize] = length;
+            self.caches.tested.0[want as usize] = length;
         }
         Ok(())
     }

@@ -3,8 +3,10 @@
 use super::side::Side;
 use super::strategies::sizes::has_large_number;
 use super::strategies::{
-    climb, fitted, graph, grid, memo, pattern, pruned, reference, search, sieve, stretches, table,
+    Strategy, climb, fitted, graph, grid, memo, pattern, pruned, reference, search, sieve,
+    stretches, table,
 };
+use super::strategy::Step::{Try, Within};
 use super::strategy::{Attempt, Question, Step};
 use super::thresholds::{CHEAP, LOOK, PATIENT, QUICK_LOOK, UTMOST};
 use super::{Column, Positions};
@@ -13,43 +15,41 @@ use crate::diagnostic::{Error, Fault, Result};
 use crate::eval::Cx;
 use crate::solver::{Fact, Want};
 
-type Strategy = fn(&mut Side, &Question, u64, &Cx) -> Result<Attempt>;
-
 /// Cheap before costly, and at a like cost, computed or proved before checked.
-const PLAN: &[Step<Strategy>] = &[
-    Step("grid", grid::small, UTMOST),
-    Step("retrograde", graph::attempt, 0),
-    Step("parameters", fitted::across_parameters, 0),
-    Step("table", table::attempt, CHEAP),
-    Step("pattern", pattern::proved, 0),
-    Step("stretches", stretches::attempt, QUICK_LOOK),
-    Step("climb", climb::attempt, LOOK),
-    Step("memo", memo::quick, 0),
-    Step("grid", grid::medium, 6 * PATIENT),
-    Step("pattern", pattern::proved, QUICK_LOOK),
-    Step("sieve", sieve::attempt, PATIENT),
-    Step("table", table::attempt, PATIENT),
-    Step("pattern", pattern::proved, LOOK),
-    Step("table", table::attempt, 0),
-    Step("memo", memo::quick, 0),
-    Step("checked pattern", pattern::checked, 0),
-    Step("lines", fitted::along_lines, 0),
-    Step("shapes", fitted::on_shapes, 0),
-    Step("sieve", sieve::attempt, UTMOST),
-    Step("table", table::attempt, UTMOST),
-    Step("pattern", pattern::proved, 0),
-    Step("parameters", fitted::across_parameters, LOOK),
-    Step("grid", grid::large, 6 * PATIENT),
-    Step("memo", memo::full, 0),
-    Step("cut-offs", pruned::attempt, UTMOST / 2),
-    Step("search", search::attempt, 0),
+const PLAN: &[Step] = &[
+    Try(Strategy::Grid, grid::small),
+    Try(Strategy::Retrograde, graph::attempt),
+    Try(Strategy::Parameters, fitted::where_tables_are_slow),
+    Within(CHEAP, Strategy::Table, table::attempt),
+    Try(Strategy::ProvedPattern, pattern::at_hand),
+    Within(QUICK_LOOK, Strategy::Stretches, stretches::attempt),
+    Within(LOOK, Strategy::Climb, climb::attempt),
+    Try(Strategy::Memo, memo::quick),
+    Within(6 * PATIENT, Strategy::Grid, grid::medium),
+    Within(QUICK_LOOK, Strategy::ProvedPattern, pattern::after_brief_look),
+    Within(PATIENT, Strategy::Sieve, sieve::attempt),
+    Within(PATIENT, Strategy::Table, table::attempt),
+    Try(Strategy::ProvedPattern, pattern::after_full_look),
+    Try(Strategy::Table, table::at_hand),
+    Try(Strategy::Memo, memo::quick),
+    Try(Strategy::CheckedPattern, pattern::checked),
+    Try(Strategy::Lines, fitted::along_lines),
+    Try(Strategy::Shapes, fitted::on_shapes),
+    Within(UTMOST, Strategy::Sieve, sieve::attempt),
+    Within(UTMOST, Strategy::Table, table::attempt),
+    Try(Strategy::ProvedPattern, pattern::at_hand),
+    Try(Strategy::Parameters, fitted::beyond_tables),
+    Within(6 * PATIENT, Strategy::Grid, grid::large),
+    Try(Strategy::Memo, memo::full),
+    Within(UTMOST / 2, Strategy::CutOffs, pruned::attempt),
+    Try(Strategy::Search, search::attempt),
 ];
 
 /// For the tables in which patterns are looked for, where the table of heaps has holes.
-const WITHOUT_PATTERNS: &[Step<Strategy>] =
-    &[Step("grid", grid::small, UTMOST), Step("search", search::all, 0)];
+const WITHOUT_PATTERNS: &[Step] =
+    &[Try(Strategy::Grid, grid::small), Try(Strategy::Search, search::all)];
 
-const REFERENCE: &[Step<Strategy>] = &[Step("reference", reference::attempt, 0)];
+const REFERENCE: &[Step] = &[Try(Strategy::Reference, reference::attempt)];
 
 impl Side {
     pub fn column(&mut self, positions: &Positions, want: Want, cx: &Cx) -> Result<Column> {
@@ -67,7 +67,7 @@ impl Side {
 
     fn follow(
         &mut self,
-        plan: &[Step<Strategy>],
+        plan: &[Step],
         positions: &Positions,
         want: Want,
         cx: &Cx,
@@ -77,10 +77,10 @@ impl Side {
         // Once some are settled: the facts about all, and the rest with their places among those.
         let (mut facts, mut rest): (Vec<Fact>, Option<(Positions, Vec<usize>)>) =
             (Vec::new(), None);
-        for &Step(name, strategy, work) in plan {
+        for step in plan {
             let open = rest.as_ref().map_or(positions, |(open, _)| open);
             let question = Question { positions: open, farthest: farthest.clone(), want };
-            let attempt = match strategy(self, &question, cx.budget.scaled(work), cx) {
+            let attempt = match step.attempt(self, &question, cx) {
                 // Why a pattern was not trusted says more than that the position is too large to search.
                 // And where its numbers are large, that is no fault of the rules.
                 Err(Error::Bad(why))
@@ -107,7 +107,7 @@ impl Side {
             };
             if left.len() < open.len() {
                 cx.rest_on(&basis);
-                cx.went_via(name);
+                cx.went_via(step.strategy().via());
             }
             let place = |index: usize| rest.as_ref().map_or(index, |(_, places)| places[index]);
             match (column, &rest) {

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::caches::Cache;
 use super::strategies::reference;
 use super::thresholds::QUOTIENT;
 use super::{Game, despite_limits};
@@ -43,14 +42,18 @@ impl Pretending {
 }
 
 /// A quotient that can be extended.
-struct Quotients {
+pub(super) struct Quotients {
     builder: Quotient,
     period: Option<Rc<Pattern>>,
     /// The work that was allowed when it last failed to get further.
     exhausted: u64,
 }
 
-impl Cache for Option<Quotients> {}
+impl Quotients {
+    pub fn bytes(&self) -> usize {
+        self.builder.bytes() + self.period.as_deref().map_or(0, Pattern::bytes)
+    }
+}
 
 impl Game {
     /// Extends the quotient to the heaps below `length`, unless it is proved first or `work` runs out.
@@ -87,8 +90,7 @@ impl Game {
     }
 
     fn pretending(&self, length: usize, work: u64, cx: &Cx) -> Result<Rc<Pretending>> {
-        let cache = self.caches.get::<Option<Quotients>>();
-        let mut cached = cache.borrow_mut();
+        let mut cached = self.caches.quotients.borrow_mut();
         let quotients: &mut Quotients = cached.get_or_insert_with(|| Quotients {
             builder: Quotient::new(self.rules.clone()),
             period: None,
@@ -184,10 +186,7 @@ impl Game {
 
     pub(super) fn quotient(&self, upto: Option<usize>, cx: &Cx) -> Result<Rc<Pretending>> {
         let length: usize = upto.map_or(usize::MAX, |last| last.saturating_add(1));
-        self.caches
-            .get::<Option<Quotients>>()
-            .borrow_mut()
-            .take_if(|known| known.builder.len() > length);
+        self.caches.quotients.borrow_mut().take_if(|known| known.builder.len() > length);
         let found: Rc<Pretending> = self.pretending(
             length,
             cx.budget.scaled(if upto.is_some() { 24 * QUOTIENT } else { QUOTIENT }),

@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
-use super::caches::Caches;
+use super::caches::SideCaches;
 use super::laws::Laws;
+use super::strategies::Acceptance;
+use super::strategies::fitted::Across;
 use super::{Column, Positions};
 use crate::diagnostic::Result;
 use crate::eval::{Cx, Position};
@@ -20,15 +22,16 @@ pub(super) struct Side {
     pub grid: Grid,
     pub explorer: Explorer,
     pub laws: Laws,
-    pub caches: Caches,
+    pub acceptance: Acceptance,
+    pub caches: SideCaches,
     /// Shared by all the games of one definition.
-    pub kin: Rc<Caches>,
+    pub kin: Rc<Across>,
 }
 
 impl Side {
     pub fn new(
         rules: Rc<Ruleset>,
-        kin: Rc<Caches>,
+        kin: Rc<Across>,
         play: Play,
         plain: bool,
         cx: &Cx,
@@ -50,7 +53,8 @@ impl Side {
             grid: Grid::default(),
             explorer,
             laws,
-            caches: Caches::default(),
+            acceptance: Acceptance::default(),
+            caches: SideCaches::default(),
             kin,
         })
     }
@@ -59,6 +63,7 @@ impl Side {
         self.table.bytes(self.table.len())
             + self.grid.bytes()
             + self.explorer.bytes()
+            + self.laws.bytes()
             + self.caches.bytes()
     }
 
@@ -77,7 +82,7 @@ impl Side {
         let searched = || self.explorer.find(position).map(|key| self.explorer.known(key));
         listed
             .map(Fact::of_value)
-            .or_else(|| self.caches.known(position))
+            .or_else(|| self.caches.sieve.get(position.index()?).map(Fact::of_outcome))
             .or_else(searched)
             .unwrap_or(Fact::UNKNOWN)
     }

@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
+use super::side::Side;
+use super::strategies::Strategy;
 use super::thresholds::SPARSE;
-use super::{Column, Positions, Solver, Sum};
+use super::{Column, Positions};
 use crate::basis::Basis;
 use crate::diagnostic::Result;
 use crate::eval::Cx;
 use crate::eval::Position;
-use crate::solver::{Fact, Want};
+use crate::solver::Want;
 
 /// Positions of one game that no earlier step of the plan has settled. There is at least one.
 pub struct Question<'a> {
@@ -25,14 +27,14 @@ impl Question<'_> {
 }
 
 /// A column may leave some of its positions to the next step.
-pub enum Attempt<T = Column> {
-    Settled(T),
-    ByLaw(T, Basis),
-    /// The reasons become the notes of a `?`. A strategy for another kind of game gives none.
+pub enum Attempt {
+    Settled(Column),
+    ByLaw(Column, Basis),
+    /// The reasons become the notes of a `?`. A strategy for another kind of question gives none.
     Declined(Vec<Rc<str>>),
 }
 
-impl<T> Attempt<T> {
+impl Attempt {
     pub const PASS: Self = Self::Declined(Vec::new());
 
     pub fn because(reason: &str) -> Self {
@@ -40,14 +42,27 @@ impl<T> Attempt<T> {
     }
 }
 
-impl<T> From<Option<T>> for Attempt<T> {
-    fn from(found: Option<T>) -> Self {
-        found.map_or(Self::PASS, Self::Settled)
-    }
+/// One step of a plan for positions of one game.
+pub(super) enum Step {
+    /// An attempt that bounds its own work.
+    Try(Strategy, fn(&mut Side, &Question, &Cx) -> Result<Attempt>),
+    /// An attempt that is allowed this much work, times the user's `effort`.
+    Within(u64, Strategy, fn(&mut Side, &Question, u64, &Cx) -> Result<Attempt>),
 }
 
-/// The name that `via` gives, the strategy, and the work that it is allowed.
-pub struct Step<F>(pub &'static str, pub F, pub u64);
+impl Step {
+    pub fn strategy(&self) -> Strategy {
+        let (Self::Try(strategy, _) | Self::Within(_, strategy, _)) = *self;
+        strategy
+    }
 
-/// One way to settle a sum, with the work that it may take.
-pub(super) type OfSums = fn(&Solver, &Sum, Want, u64, &Cx) -> Result<Attempt<Fact>>;
+    pub fn attempt(&self, side: &mut Side, question: &Question, cx: &Cx) -> Result<Attempt> {
+        if !side.acceptance.accepts(self.strategy(), &side.rules, cx)? {
+            return Ok(Attempt::PASS);
+        }
+        match *self {
+            Self::Try(_, attempt) => attempt(side, question, cx),
+            Self::Within(work, _, attempt) => attempt(side, question, cx.budget.scaled(work), cx),
+        }
+    }
+}

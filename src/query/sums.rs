@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use super::games::Sums;
+use super::misere::{asks_who_wins, suits_cut_offs};
 use super::partizan;
 use super::strategies::reference::graph as reference;
 use super::strategies::search::{find_traps, ran_out};
-use super::strategy::{Attempt, OfSums, Step};
+use super::sum_step::SumStep;
 use super::thresholds::{CHEAP, PART_BYTES, QUOTIENT};
 use super::{Column, Game, Positions, Solver, Sum, despite_limits};
 use crate::basis::Basis;
@@ -17,16 +18,16 @@ use crate::rules::not_impartial;
 use crate::solver::{Component, Explorer, Fact, Grundy, Key, Outcome, Play, Remoteness, Want};
 
 /// For normal and for misère play. What they leave open is searched as one whole position.
-const PLANS: [&[Step<OfSums>]; 2] = [
-    &[Step("xor", Solver::by_xor, 0)],
+const PLANS: [&[SumStep]; 2] = [
+    &[SumStep::new("xor", Solver::by_xor)],
     &[
-        Step("tame", Solver::by_tameness, 0),
-        Step("quotient", Solver::by_quotient, CHEAP),
-        Step("cut-offs", Solver::by_cut_offs, CHEAP),
-        Step("quotient", Solver::by_quotient, QUOTIENT / 25),
-        Step("forms", Solver::by_forms, QUOTIENT / 50),
-        Step("quotient", Solver::by_quotient, QUOTIENT),
-        Step("forms", Solver::by_forms, QUOTIENT / 2),
+        SumStep::new("tame", Solver::by_tameness),
+        SumStep::within(CHEAP, "quotient", Solver::by_quotient).only_if(asks_who_wins),
+        SumStep::within(CHEAP, "cut-offs", Solver::by_cut_offs).only_if(suits_cut_offs),
+        SumStep::within(QUOTIENT / 25, "quotient", Solver::by_quotient).only_if(asks_who_wins),
+        SumStep::within(QUOTIENT / 50, "forms", Solver::by_forms),
+        SumStep::within(QUOTIENT, "quotient", Solver::by_quotient).only_if(asks_who_wins),
+        SumStep::within(QUOTIENT / 2, "forms", Solver::by_forms),
     ],
 ];
 
@@ -112,14 +113,10 @@ impl Solver {
         want: Want,
         cx: &Cx,
     ) -> Result<Option<Fact>> {
-        for &Step(name, strategy, work) in
-            if sum.is_partizan() { partizan::PLANS } else { PLANS }[play as usize]
-        {
-            if let (Attempt::Settled(fact), basis) =
-                cx.apart(|| strategy(self, sum, want, work, cx))?
-            {
+        for step in if sum.is_partizan() { partizan::PLANS } else { PLANS }[play as usize] {
+            if let (Some(fact), basis) = cx.apart(|| step.attempt(self, sum, want, cx))? {
                 cx.rest_on(&basis);
-                cx.went_via(name);
+                cx.went_via(step.via);
                 return Ok(Some(fact));
             }
         }
@@ -127,10 +124,10 @@ impl Solver {
     }
 
     /// Where a part has no value, a small sum may still be settled as a whole.
-    fn by_xor(&self, sum: &Sum, want: Want, _: u64, cx: &Cx) -> Result<Attempt<Fact>> {
+    fn by_xor(&self, sum: &Sum, want: Want, cx: &Cx) -> Result<Option<Fact>> {
         let fact = self.by_values(sum, cx)?;
         let small = sum.parts.len() < 64 && sum.parts.iter().all(|(_, part)| part.bits() < 32);
-        Ok((fact.answers(want) || !small || cx.basis().incomplete).then_some(fact).into())
+        Ok((fact.answers(want) || !small || cx.basis().incomplete).then_some(fact))
     }
 
     /// The facts about many positions of one game. In misère play, a heap that splits is a sum.

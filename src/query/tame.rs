@@ -4,7 +4,6 @@
 //! ones (it is *firm*), or 0 and 1 (it is *fickle*). Sums of tame games are tame (Conway). Their
 //! normal value is the xor, and their misère value is the same unless every part is fickle.
 
-use super::caches::Cache;
 use super::{Game, Solver, Sum};
 use crate::basis::Basis;
 use crate::budget::SECOND;
@@ -55,7 +54,7 @@ pub fn count_tame(
 
 /// How far the heaps of a game have been shown to be tame.
 #[derive(Default)]
-struct Tameness {
+pub(super) struct Tameness {
     /// Every heap below this is.
     shown: usize,
     /// The next heap is wild, or has a move that goes up.
@@ -66,7 +65,11 @@ struct Tameness {
     always: Option<Basis>,
 }
 
-impl Cache for Tameness {}
+impl Tameness {
+    pub fn bytes(&self) -> usize {
+        self.split.capacity() * size_of::<Tame>()
+    }
+}
 
 impl Game {
     /// Whether all heaps up to `last` can be shown to be tame.
@@ -80,8 +83,7 @@ impl Game {
     /// The two values of `heap`, if it can be shown to be tame with moderate work.
     pub(super) fn tame(&self, position: &Position, cx: &Cx) -> Result<Option<Tame>> {
         let Some(heap) = position.heap() else { return Ok(None) };
-        let cache = self.caches.get::<Tameness>();
-        let mut tameness = cache.borrow_mut();
+        let mut tameness = self.caches.tameness.borrow_mut();
         let length: usize = heap.clamped().saturating_add(1);
         // A far heap is worth a look only if the near ones are tame.
         for length in [length.min(64), length] {

@@ -4,7 +4,6 @@
 use std::rc::Rc;
 
 use super::Positions;
-use super::caches::Cache;
 use super::side::Side;
 use crate::diagnostic::{Error, Result};
 use crate::eval::Cx;
@@ -16,10 +15,10 @@ const FAULTY: usize = 64;
 
 /// For the values and for the outcomes: the terms, and the first heap past those that fail.
 #[derive(Default)]
-struct Searched([(Rc<Store>, usize); 2]);
+pub(super) struct Searched([(Rc<Store>, usize); 2]);
 
-impl Cache for Searched {
-    fn bytes(&self) -> usize {
+impl Searched {
+    pub fn bytes(&self) -> usize {
         self.0.iter().map(|(terms, _)| terms.len() * terms.width()).sum()
     }
 }
@@ -35,8 +34,7 @@ impl Side {
         match self.table.stretch(start..self.table.len()).filter(|_| self.has_own_terms()) {
             Some(values) => Sample::new(values.clone(), start, length, want),
             None => {
-                let (terms, start) =
-                    self.caches.get::<Searched>().borrow().0[want as usize].clone();
+                let (terms, start) = self.caches.searched.0[want as usize].clone();
                 Sample::new(terms, start, length, want)
             }
         }
@@ -51,8 +49,7 @@ impl Side {
             cx.went_via("table");
             return Ok(());
         }
-        let cache = self.caches.get::<Searched>();
-        let (terms, start) = &mut cache.borrow_mut().0[want as usize];
+        let (mut terms, mut start) = std::mem::take(&mut self.caches.searched.0[want as usize]);
         // The theorems for games that split need values, and the reference has them anyway.
         let kind = if self.plain { Want::Value } else { want };
         let search = || {
@@ -67,8 +64,8 @@ impl Side {
                     .apart(|| self.computed_column(&Positions::Run(first.into(), count), kind, cx))
                 {
                     Err(Error::Bad(_)) if first < FAULTY && !self.plain => {
-                        Rc::make_mut(terms).push(0);
-                        *start = first + 1;
+                        Rc::make_mut(&mut terms).push(0);
+                        start = first + 1;
                         continue;
                     }
                     Err(Error::Bad(_)) if self.plain && first > 0 => break,
@@ -78,14 +75,16 @@ impl Side {
                 let known = known.map_while(|fact| {
                     Sample::encode(&fact, if fact.value.finite().is_some() { kind } else { want })
                 });
-                known.for_each(|term| Rc::make_mut(terms).push(term));
+                known.for_each(|term| Rc::make_mut(&mut terms).push(term));
                 if terms.len() < first + count {
                     break;
                 }
             }
             Ok(())
         };
-        cx.budget.within(work, search)?;
+        let searched = cx.budget.within(work, search);
+        self.caches.searched.0[want as usize] = (terms, start);
+        searched?;
         cx.went_via(if self.plain { "reference" } else { "search" });
         Ok(())
     }

@@ -29,6 +29,7 @@ use std::sync::Arc;
 use once_cell::unsync::OnceCell;
 
 pub use choice::{Choice, Heaps};
+pub use edges::Edges;
 pub use listed::Options;
 pub use lookback::Lookback;
 pub use machine::{BLOCK, Blocks, Compiled, END, Key, Lanes, Layout, Listing, Machine};
@@ -58,7 +59,7 @@ pub enum Target {
     /// The parts take the slots before those of the loops.
     Split(usize),
     Octal(OctalCode),
-    Edges(Rc<edges::Edges>),
+    Edges(Rc<Edges>),
     Replace(rewrite::Replace),
 
     /// The position itself, where the rules write that. [`Stay`] decides about any other move to it.

@@ -73,6 +73,11 @@ pub(super) struct Watched {
 }
 
 impl Record {
+    pub fn bytes(&self) -> usize {
+        self.marks.capacity() * size_of::<(Mark, Evidence)>()
+            + self.counted.capacity() * size_of::<u64>()
+    }
+
     pub(super) fn new(input: Input, table: Option<usize>) -> Self {
         Self {
             input,

@@ -6,9 +6,8 @@ use crate::basis::Basis;
 use crate::diagnostic::{Error, Fault, Result, unless_faulty};
 use crate::eval::{Cx, Position};
 use crate::forms::{Arena, Form, Id};
-use crate::query::caches::Cache;
 use crate::query::strategies::reference;
-use crate::query::strategy::Attempt;
+
 use crate::query::thresholds::FORM;
 use crate::query::{Solver, Sum};
 use crate::solver::{Duel, Fact, Grundy, Outcome, Play, Valuer, Verdict, Want, plain_form};
@@ -16,15 +15,15 @@ use crate::solver::{Duel, Fact, Grundy, Outcome, Play, Valuer, Verdict, Want, pl
 const ENDLESS: &str = "? is not determined: a canonical form needs play to end, and here it can cycle or go on; `outcome` tells what is forced";
 
 #[derive(Default)]
-struct Values {
+pub struct Values {
     valuer: Option<Valuer>,
     duel: Duel,
     /// Whether play has been seen to cycle or grow, so that forms are no way to an outcome.
     loops: bool,
 }
 
-impl Cache for Values {
-    fn bytes(&self) -> usize {
+impl Values {
+    pub fn bytes(&self) -> usize {
         self.valuer.as_ref().map_or(0, Valuer::bytes) + self.duel.bytes()
     }
 }
@@ -52,7 +51,7 @@ fn attempt(
     work: u64,
     cx: &Cx,
     wins: impl FnOnce() -> Result<Option<bool>>,
-) -> Result<Attempt<Fact>> {
+) -> Result<Option<Fact>> {
     let (before, wins) = (cx.budget.spent(), cx.budget.within(cx.budget.patient(work), wins));
     let wins = unless_faulty(wins)?;
     if wins == Some(None) {
@@ -60,7 +59,22 @@ fn attempt(
         cx.budget.waste((cx.budget.spent() - before) / 32);
     }
     let wins = wins.flatten().flatten();
-    Ok(wins.map(|wins| Fact::of_outcome(if wins { Outcome::N } else { Outcome::P })).into())
+    Ok(wins.map(|wins| Fact::of_outcome(if wins { Outcome::N } else { Outcome::P })))
+}
+
+/// A form needs every position below, and that pays only where positions fall into parts. One list,
+/// string, board or graph that a first try has not seen to do so is better searched with cut-offs.
+pub(super) fn may_fall_apart(sum: &Sum, _: Want, cx: &Cx) -> Result<bool> {
+    let ([game], [_]) = (&sum.games[..], &sum.parts[..]) else { return Ok(true) };
+    Ok(!game.rules.def.is_shaped()
+        || game.rules.tiling(cx)?.is_some()
+        || game.caches.forms.borrow().valuer.as_ref().is_some_and(Valuer::has_seen_a_split))
+}
+
+/// Whether the first partizan game has its parts inferred, as a duel needs.
+pub(super) fn is_on_tiles(sum: &Sum, _: Want, cx: &Cx) -> Result<bool> {
+    let main = sum.games.iter().find(|game| game.rules.is_partizan());
+    main.map_or(Ok(false), |game| Ok(game.rules.tiling(cx)?.is_some()))
 }
 
 impl Solver {
@@ -78,8 +92,8 @@ impl Solver {
             .parts
             .extend(elsewhere.map(|(game, part)| (game - usize::from(*game > main), part.clone())));
         let Some(rest) = self.finite_form(&others, cx)? else { return Ok(None) };
-        let cache = game.caches.get::<Values>();
-        let Values { valuer, duel, loops } = &mut *cache.borrow_mut();
+
+        let Values { valuer, duel, loops } = &mut *game.caches.forms.borrow_mut();
         let valuer = match valuer {
             Some(valuer) => valuer,
             None => valuer.insert(Valuer::new(game.rules.clone(), cx)?),
@@ -133,13 +147,7 @@ impl Solver {
         Ok(None)
     }
 
-    pub(super) fn by_canonical_form(
-        &self,
-        sum: &Sum,
-        _: Want,
-        work: u64,
-        cx: &Cx,
-    ) -> Result<Attempt<Fact>> {
+    pub(super) fn by_canonical_form(&self, sum: &Sum, work: u64, cx: &Cx) -> Result<Option<Fact>> {
         let mover = sum.turn()?;
         attempt(work, cx, || {
             self.seen(sum, cx, |mut seen| {
@@ -149,36 +157,8 @@ impl Solver {
         })
     }
 
-    /// A form needs every position below, and that pays only where positions fall into parts. One list,
-    /// string, board or graph that a first try has not seen to do so is better searched with cut-offs.
-    pub(super) fn by_forms_of_parts(
-        &self,
-        sum: &Sum,
-        want: Want,
-        work: u64,
-        cx: &Cx,
-    ) -> Result<Attempt<Fact>> {
-        if let ([game], [_]) = (&sum.games[..], &sum.parts[..])
-            && game.rules.def.is_shaped()
-            && game.rules.tiling(cx)?.is_none()
-            && !game
-                .caches
-                .get::<Values>()
-                .borrow()
-                .valuer
-                .as_ref()
-                .is_some_and(Valuer::has_seen_a_split)
-        {
-            return Ok(Attempt::PASS);
-        }
-        self.by_canonical_form(sum, want, work, cx)
-    }
-
-    pub(super) fn by_duel(&self, sum: &Sum, _: Want, work: u64, cx: &Cx) -> Result<Attempt<Fact>> {
-        let (mover, main) = (sum.turn()?, sum.games.iter().find(|game| game.rules.is_partizan()));
-        if main.map_or(Ok(None), |game| game.rules.tiling(cx))?.is_none() {
-            return Ok(Attempt::PASS);
-        }
+    pub(super) fn by_duel(&self, sum: &Sum, work: u64, cx: &Cx) -> Result<Option<Fact>> {
+        let mover = sum.turn()?;
         attempt(work, cx, || {
             self.seen(sum, cx, |Seen { valuer, duel, own, rest, .. }| {
                 let work = cx.budget.patient(work);

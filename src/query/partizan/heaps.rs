@@ -8,21 +8,21 @@ use crate::number::Int;
 use crate::pattern::{
     Conjecture, Pattern, Sample, Square, fit_sequence, guess_on_pairs, prove_partizan_period,
 };
-use crate::query::caches::Cache;
 use crate::query::subjects::OfGame;
-
-use crate::query::strategy::Attempt;
 use crate::query::thresholds::{LOOK, LOOK_LEAST, PARTIZAN_TABLE, SHORT, UTMOST};
 use crate::query::{Column, Game, Positions, Solver, Sum, Survey, despite_limits};
 use crate::solver::{Fact, PartizanOutcome, Play, Store, Want, Winners};
 
 /// For each play: the table, and its period once that is proved.
 #[derive(Default)]
-struct Tables([(Winners, Option<Rc<Pattern>>); 2]);
+pub struct Tables([(Winners, Option<Rc<Pattern>>); 2]);
 
-impl Cache for Tables {
-    fn bytes(&self) -> usize {
-        self.0.iter().map(|(table, _)| table.bytes()).sum()
+impl Tables {
+    pub fn bytes(&self) -> usize {
+        self.0
+            .iter()
+            .map(|(table, law)| table.bytes() + law.as_deref().map_or(0, Pattern::bytes))
+            .sum()
     }
 }
 
@@ -35,8 +35,7 @@ fn grow(
     work: u64,
     cx: &Cx,
 ) -> Result<(Rc<Store>, Option<Rc<Pattern>>)> {
-    let cache = game.caches.get::<Tables>();
-    let (table, law) = &mut cache.borrow_mut().0[play as usize];
+    let (table, law) = &mut game.caches.winners.borrow_mut().0[play as usize];
     let extend = || {
         while !table.is_closed
             && table.codes.len() < if law.is_some() { length.min(SHORT) } else { length }
@@ -60,13 +59,21 @@ fn prove(game: &Game, codes: &Rc<Store>, cx: &Cx) -> Result<Option<Rc<Pattern>>>
     Ok(prove_partizan_period(&game.rules, &sample, cx)?.map(Rc::new))
 }
 
-pub(super) fn by_table(sum: &Sum, play: Play, work: u64, cx: &Cx) -> Result<Attempt<Fact>> {
+pub(super) fn by_normal_table(_: &Solver, sum: &Sum, work: u64, cx: &Cx) -> Result<Option<Fact>> {
+    by_table(sum, Play::Normal, work, cx)
+}
+
+pub(super) fn by_misere_table(_: &Solver, sum: &Sum, work: u64, cx: &Cx) -> Result<Option<Fact>> {
+    by_table(sum, Play::Misere, work, cx)
+}
+
+fn by_table(sum: &Sum, play: Play, work: u64, cx: &Cx) -> Result<Option<Fact>> {
     let ([(_, position)], [game]) = (&sum.parts[..], &sum.games[..]) else {
-        return Ok(Attempt::PASS);
+        return Ok(None);
     };
-    let Some(heap) = position.heap().map(Int::clamped) else { return Ok(Attempt::PASS) };
+    let Some(heap) = position.heap().map(Int::clamped) else { return Ok(None) };
     if heap > PARTIZAN_TABLE && game.rules.joint_lookback(cx)?.is_none() {
-        return Ok(Attempt::PASS);
+        return Ok(None);
     }
     let code = match grow(game, heap.saturating_add(1), play, cx.budget.scaled(work), cx)? {
         (codes, _) if heap < codes.len() => Some(codes.at(heap)),
@@ -77,7 +84,7 @@ pub(super) fn by_table(sum: &Sum, play: Play, work: u64, cx: &Cx) -> Result<Atte
         _ => None,
     };
     let mover = sum.turn()?;
-    Ok(code.map(|code| Fact::of_outcome(PartizanOutcome::for_starter(code, mover))).into())
+    Ok(code.map(|code| Fact::of_outcome(PartizanOutcome::for_starter(code, mover))))
 }
 
 /// The outcomes of a long run of heaps at once, if the table or its period has them.
@@ -167,7 +174,7 @@ impl Solver {
         cx.went_via(if game.plain { "reference" } else { "table" });
         let is_whole = !game.plain
             && game.rules.is_on_heaps()
-            && !game.caches.get::<Tables>().borrow().0[play as usize].0.is_closed;
+            && !game.caches.winners.borrow().0[play as usize].0.is_closed;
         if law.is_none() && !is_whole {
             let rest = Positions::Run(
                 codes.len().into(),

@@ -5,7 +5,10 @@ mod heaps;
 
 use std::rc::Rc;
 
-use super::strategy::{OfSums, Step};
+pub(super) use forms::Values;
+pub(super) use heaps::Tables;
+
+use super::sum_step::SumStep;
 use super::thresholds::{CHEAP, PATIENT, QUICK_FORM};
 use super::{Column, Game, Positions, Solver, Sum, despite_limits};
 use crate::diagnostic::Result;
@@ -14,15 +17,15 @@ use crate::forms::Player;
 use crate::solver::{Outcome, PartizanOutcome, Play, Want};
 
 /// For normal and for misère play. What they leave open is searched, with the turn in the position.
-pub(super) const PLANS: [&[Step<OfSums>]; 2] = [
+pub(super) const PLANS: [&[SumStep]; 2] = [
     &[
-        Step("table", |_, sum, _, work, cx| heaps::by_table(sum, Play::Normal, work, cx), CHEAP),
-        Step("forms", Solver::by_canonical_form, QUICK_FORM),
-        Step("table", |_, sum, _, work, cx| heaps::by_table(sum, Play::Normal, work, cx), PATIENT),
-        Step("duel", Solver::by_duel, 6 * PATIENT),
-        Step("forms", Solver::by_forms_of_parts, PATIENT),
+        SumStep::within(CHEAP, "table", heaps::by_normal_table),
+        SumStep::within(QUICK_FORM, "forms", Solver::by_canonical_form),
+        SumStep::within(PATIENT, "table", heaps::by_normal_table),
+        SumStep::within(6 * PATIENT, "duel", Solver::by_duel).only_if(forms::is_on_tiles),
+        SumStep::within(PATIENT, "forms", Solver::by_canonical_form).only_if(forms::may_fall_apart),
     ],
-    &[Step("table", |_, sum, _, work, cx| heaps::by_table(sum, Play::Misere, work, cx), PATIENT)],
+    &[SumStep::within(PATIENT, "table", heaps::by_misere_table)],
 ];
 
 impl Solver {

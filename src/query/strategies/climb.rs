@@ -8,7 +8,6 @@ use crate::diagnostic::{Error, Result, unless_faulty};
 use crate::eval::{Cx, Frame, Node, Op, Position};
 use crate::number::{Int, mex};
 use crate::query::Column;
-use crate::query::caches::Cache;
 use crate::query::side::Side;
 use crate::query::strategy::{Attempt, Question};
 use crate::rules::{Heaps, Move, Ruleset, Target};
@@ -25,12 +24,10 @@ const LOWEST: usize = 2;
 
 /// From the top down: the least heap of each stretch, and its values by residue.
 #[derive(Default)]
-struct Climb {
+pub struct Climb {
     stretches: Vec<(Int, [u32; PERIOD])>,
     failed: bool,
 }
-
-impl Cache for Climb {}
 
 fn is_affine(node: &Node) -> bool {
     match &node.op {
@@ -94,6 +91,12 @@ fn inspect(heap: &Int, rules: &Ruleset, cx: &Cx) -> Result<(Vec<bool>, Vec<Int>)
 }
 
 impl Climb {
+    pub fn bytes(&self) -> usize {
+        // No heap is larger than the top.
+        let heap = self.stretches.first().map_or(0, |(top, _)| top.bits() as usize / 8);
+        self.stretches.capacity() * (size_of::<(Int, [u32; PERIOD])>() + heap)
+    }
+
     /// Heaps below the last stretch count as part of it.
     fn place(&self, heap: &Int) -> usize {
         self.stretches.partition_point(|(least, _)| least > heap).min(self.stretches.len() - 1)
@@ -169,29 +172,34 @@ impl Climb {
     }
 }
 
+/// A heap past every constant in the rules.
+fn top(rules: &Ruleset) -> Int {
+    &rules.largest_constant + 1
+}
+
+pub fn accepts(rules: &Ruleset) -> bool {
+    let filters = rules.moves().flat_map(|one| &one.loops.filter);
+    top(rules).bits() > NEAR_BITS
+        && rules.is_on_heaps()
+        && rules.moves().all(|one| target(one).is_some())
+        && rules.conditions().chain(filters).all(is_threshold)
+}
+
 pub fn attempt(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Result<Attempt> {
-    let (rules, top) = (&side.rules, &side.rules.largest_constant + 1);
-    let filters = || rules.moves().flat_map(|one| &one.loops.filter);
-    if top.bits() <= NEAR_BITS
-        || !rules.is_on_heaps()
-        || !rules.moves().all(|one| target(one).is_some())
-        || !rules.conditions().chain(filters()).all(is_threshold)
-    {
-        return Ok(Attempt::PASS);
-    }
-    let cache = side.caches.get::<Climb>();
-    if cache.borrow().stretches.is_empty() && !cache.borrow().failed {
+    if side.caches.climb.stretches.is_empty() && !side.caches.climb.failed {
+        let rules = &side.rules;
+        let top = top(rules);
         let mut climb = Climb::default();
         let solve = || {
             Ok(has_ended(&top, rules, cx)?
                 && climb.descend(top.clone(), rules, side.play, cx).map(|()| true)?)
         };
-        *cache.borrow_mut() = match unless_faulty(cx.budget.within(work, solve))?.flatten() {
+        side.caches.climb = match unless_faulty(cx.budget.within(work, solve))?.flatten() {
             Some(true) => climb,
             _ => Climb { failed: true, ..Climb::default() },
         };
     }
-    let climb = cache.borrow();
+    let climb = &side.caches.climb;
     if climb.failed {
         return Ok(Attempt::PASS);
     }

@@ -1,5 +1,7 @@
 //! Formulas that are fitted on small cases: across parameters, on lists and tuples, and along a line.
 
+use std::cell::RefCell;
+
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
@@ -8,14 +10,15 @@ use super::sizes::{cells_below, is_vast};
 use crate::basis::Basis;
 use crate::diagnostic::{Halt, Result};
 use crate::eval::{Cx, Position, Value};
+use crate::number::Int;
 use crate::pattern::{Restriction, Sample, Subject, Verdict, fit_sequence};
-use crate::query::caches::Cache;
 use crate::query::family::first_terms;
 use crate::query::side::Side;
 use crate::query::strategy::{Attempt, Question};
 use crate::query::subjects::Line;
 use crate::query::thresholds::GRID;
 use crate::query::{Column, Kin, Positions, Survey};
+use crate::rules::Ruleset;
 use crate::solver::{Fact, Play, Want};
 
 /// With a parameter of this many bits, no table would show a period.
@@ -40,65 +43,74 @@ fn answer(
     Ok(tested.attempt(&pattern))
 }
 
-/// What has been found for all the games of one definition.
+/// What has been found for all the games of one definition: four surveys at most. No one game owns it,
+/// so it is not dropped with the caches of one, and does not count among their bytes.
 #[derive(Default)]
-struct Across(HashMap<(Play, Want), Survey>);
+pub struct Across(RefCell<HashMap<(Play, Want), Survey>>);
 
-impl Cache for Across {}
+/// The parameters, or none unless all are numbers.
+fn parameters(rules: &Ruleset) -> Vec<Int> {
+    let numbers = rules.arguments.iter().map(|argument| argument.clone().into_int().ok());
+    numbers.collect::<Option<_>>().unwrap_or_default()
+}
 
-/// With `work`, as a last resort. Without, only where tables are slow, and the parameters are so
-/// large, or a formula is at hand for them.
-pub fn across_parameters(
-    side: &mut Side,
-    question: &Question,
-    work: u64,
-    cx: &Cx,
-) -> Result<Attempt> {
-    let (rules, want) = (side.rules.clone(), question.want);
-    let parameters: Option<Vec<_>> =
-        rules.arguments.iter().map(|argument| argument.clone().into_int().ok()).collect();
-    let parameters = parameters.unwrap_or_default();
-    let bits = parameters.iter().map(|parameter| parameter.bits()).max().unwrap_or(0);
-    let is_far = if work > 0 {
-        side.is_beyond_tables(&question.farthest)
-    } else {
-        question.farthest.bits() > 26
-    };
-    if bits < 8
-        || !is_far
-        || rules.arity() == 0
-        || rules.leaves
-        || side.laws.proved(want).is_some()
-        || !cx.accepts(&Basis::checked(0))
-    {
+fn parameter_bits(rules: &Ruleset) -> u64 {
+    parameters(rules).iter().map(Int::bits).max().unwrap_or(0)
+}
+
+pub fn has_large_parameters(rules: &Ruleset) -> bool {
+    parameter_bits(rules) >= 8 && rules.arity() > 0 && !rules.leaves
+}
+
+/// Before a table is tried: only where that would be slow, and the parameters are so large that it would
+/// show no period, or a formula is at hand for them.
+pub fn where_tables_are_slow(side: &mut Side, question: &Question, cx: &Cx) -> Result<Attempt> {
+    let has_looked = side.kin.0.borrow().contains_key(&(side.play, question.want));
+    let small_bits = if has_looked { 16 } else { LARGE_BITS };
+    if question.farthest.bits() <= 26 || parameter_bits(&side.rules) <= small_bits {
         return Ok(Attempt::PASS);
     }
-    let (cache, key) = (side.kin.get::<Across>(), (side.play, want));
-    let known = cache.borrow().0.get(&key).cloned();
-    if work == 0 && bits <= if known.is_some() { 16 } else { LARGE_BITS } {
+    across_parameters(side, question, cx)
+}
+
+/// As a last resort.
+pub fn beyond_tables(side: &mut Side, question: &Question, cx: &Cx) -> Result<Attempt> {
+    if !side.is_beyond_tables(&question.farthest) {
         return Ok(Attempt::PASS);
     }
-    let mut kin = Kin::new(&rules.def, side.play, cx)?;
+    across_parameters(side, question, cx)
+}
+
+fn across_parameters(side: &Side, question: &Question, cx: &Cx) -> Result<Attempt> {
+    let want = question.want;
+    if side.laws.proved(want).is_some() || !cx.accepts(&Basis::checked(0)) {
+        return Ok(Attempt::PASS);
+    }
+    let key = (side.play, want);
+    let known = side.kin.0.borrow().get(&key).cloned();
+    let mut kin = Kin::new(&side.rules.def, side.play, cx)?;
     let mut survey = known.map_or_else(|| kin.fit(&[], want, cx), Ok)?;
+    let parameters = parameters(&side.rules);
     let point =
         |position: &Position| Some(Position::new(&[position.coordinates(), &parameters].concat()));
     let attempt = answer(&mut survey, question, &mut kin, &point, cx);
-    cache.borrow_mut().0.insert(key, survey);
+    side.kin.0.borrow_mut().insert(key, survey);
     attempt
 }
 
 /// The kinds of list for which a formula has been looked for, with what was found.
 #[derive(Default)]
-struct Fitted(HashMap<(Want, Restriction), Survey>);
+pub struct Fitted(HashMap<(Want, Restriction), Survey>);
 
-impl Cache for Fitted {}
+impl Fitted {
+    pub fn bytes(&self) -> usize {
+        self.0.values().map(Survey::bytes).sum()
+    }
+}
 
-pub fn on_shapes(side: &mut Side, question: &Question, _: u64, cx: &Cx) -> Result<Attempt> {
-    let Some(asked) = question
-        .positions
-        .iter()
-        .find(is_vast)
-        .filter(|_| !side.rules.leaves && cx.accepts(&Basis::checked(0)))
+pub fn on_shapes(side: &mut Side, question: &Question, cx: &Cx) -> Result<Attempt> {
+    let Some(asked) =
+        question.positions.iter().find(is_vast).filter(|_| cx.accepts(&Basis::checked(0)))
     else {
         return Ok(Attempt::PASS);
     };
@@ -106,9 +118,10 @@ pub fn on_shapes(side: &mut Side, question: &Question, _: u64, cx: &Cx) -> Resul
         Some(Value::List(items)) => restriction.admits(items),
         _ => *restriction == Restriction::None,
     };
-    let (cache, want, mut doubts) = (side.caches.get::<Fitted>(), question.want, Vec::new());
+    let want = question.want;
+    let mut doubts = Vec::new();
     for restriction in Restriction::ALL.into_iter().filter(admits) {
-        let known = cache.borrow().0.get(&(want, restriction)).cloned();
+        let known = side.caches.shapes.0.get(&(want, restriction)).cloned();
         let mut survey = known.map_or_else(|| side.fit(want, restriction, cx), Ok)?;
         let attempt = answer(
             &mut survey,
@@ -117,7 +130,7 @@ pub fn on_shapes(side: &mut Side, question: &Question, _: u64, cx: &Cx) -> Resul
             &|position| Some(position.clone()),
             cx,
         );
-        cache.borrow_mut().0.insert((want, restriction), survey.clone());
+        side.caches.shapes.0.insert((want, restriction), survey.clone());
         match attempt? {
             Attempt::Declined(reasons) => doubts.extend(reasons),
             answered => {
@@ -130,9 +143,13 @@ pub fn on_shapes(side: &mut Side, question: &Question, _: u64, cx: &Cx) -> Resul
 }
 
 #[derive(Default)]
-struct Lines(HashMap<(Line, Want), Survey>);
+pub struct Lines(HashMap<(Line, Want), Survey>);
 
-impl Cache for Lines {}
+impl Lines {
+    pub fn bytes(&self) -> usize {
+        self.0.values().map(Survey::bytes).sum()
+    }
+}
 
 impl Side {
     fn along(&mut self, line: &Line, want: Want, cx: &Cx) -> Result<Survey> {
@@ -165,8 +182,8 @@ impl Side {
 }
 
 /// For far tuples near an axis or a diagonal.
-pub fn along_lines(side: &mut Side, question: &Question, _: u64, cx: &Cx) -> Result<Attempt> {
-    if side.rules.arity() < 2 || !cx.accepts(&Basis::checked(0)) {
+pub fn along_lines(side: &mut Side, question: &Question, cx: &Cx) -> Result<Attempt> {
+    if !cx.accepts(&Basis::checked(0)) {
         return Ok(Attempt::PASS);
     }
     let mut places: IndexMap<Line, Vec<usize>> = IndexMap::new();
@@ -176,13 +193,16 @@ pub fn along_lines(side: &mut Side, question: &Question, _: u64, cx: &Cx) -> Res
             places.entry(line).or_default().push(place);
         }
     }
-    let (cache, mut basis, mut doubts) = (side.caches.get::<Lines>(), None::<Basis>, Vec::new());
+    let mut basis = None::<Basis>;
+    let mut doubts = Vec::new();
     let mut facts = Vec::new();
     for (line, places) in places {
         let key = (line.clone(), question.want);
-        let mut survey = match cache.borrow().0.get(&key) {
+        let mut survey = match side.caches.lines.0.get(&key) {
             Some(known) => known.clone(),
-            None if cache.borrow().0.len() < MAX_LINES => side.along(&line, question.want, cx)?,
+            None if side.caches.lines.0.len() < MAX_LINES => {
+                side.along(&line, question.want, cx)?
+            }
             None => continue,
         };
         let positions =
@@ -192,7 +212,7 @@ pub fn along_lines(side: &mut Side, question: &Question, _: u64, cx: &Cx) -> Res
         let point =
             |position: &Position| position.coordinates().iter().max().cloned().map(Position::Heap);
         let attempt = answer(&mut survey, &own, &mut side.subject(Some(line)), &point, cx);
-        cache.borrow_mut().0.insert(key, survey);
+        side.caches.lines.0.insert(key, survey);
         match attempt? {
             Attempt::ByLaw(column, ground) => {
                 facts.resize(question.positions.len(), Fact::UNKNOWN);

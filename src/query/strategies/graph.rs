@@ -4,35 +4,43 @@
 use crate::diagnostic::{Result, unless_faulty};
 use crate::eval::{Cx, Frame, Position};
 use crate::query::Column;
-use crate::query::caches::Cache;
 use crate::query::side::Side;
 use crate::query::strategy::{Attempt, Question};
-use crate::rules::{Clause, Target};
+use crate::rules::{Clause, Edges, Move, Ruleset, Target};
 use crate::solver::{Fact, Outcome, Play, Want, retrograde};
 
 /// With fewer vertices than this, a search from each position is quick anyway.
 const LARGE: usize = 1 << 12;
 
 #[derive(Default)]
-struct Outcomes(Vec<Outcome>);
+pub struct Outcomes(Vec<Outcome>);
 
-impl Cache for Outcomes {}
+impl Outcomes {
+    pub fn bytes(&self) -> usize {
+        self.0.capacity() * size_of::<Outcome>()
+    }
+}
 
-pub fn attempt(side: &mut Side, question: &Question, _: u64, cx: &Cx) -> Result<Attempt> {
-    let graph = match &side.rules.clauses[..] {
-        [Clause { guard: None, moves }]
-            if let [one] = &moves[..]
-                && let Target::Edges(edges) = &one.target
-                && one.loops.is_empty()
-                && edges.sources() >= LARGE
-                && question.want == Want::Outcome =>
-        {
-            edges.reversed()
-        }
-        _ => return Ok(Attempt::PASS),
+/// The graph, if its edges are all the moves that there are.
+fn edges(rules: &Ruleset) -> Option<&Edges> {
+    let [Clause { guard: None, moves }] = &rules.clauses[..] else { return None };
+    match &moves[..] {
+        [Move { target: Target::Edges(edges), loops, .. }] if loops.is_empty() => Some(edges),
+        _ => None,
+    }
+}
+
+pub fn accepts(rules: &Ruleset) -> bool {
+    edges(rules).is_some_and(|edges| edges.sources() >= LARGE)
+}
+
+pub fn attempt(side: &mut Side, question: &Question, cx: &Cx) -> Result<Attempt> {
+    let (Some(edges), Want::Outcome) = (edges(&side.rules), question.want) else {
+        return Ok(Attempt::PASS);
     };
-    let cache = side.caches.get::<Outcomes>();
-    if cache.borrow().0.is_empty() {
+    let graph = edges.reversed();
+    let Outcomes(known) = &mut side.caches.graph;
+    if known.is_empty() {
         let (at_end, mut ends) =
             (if side.play == Play::Misere { Outcome::N } else { Outcome::P }, Vec::new());
         for (at, vertex) in graph.vertices.iter().enumerate() {
@@ -49,11 +57,11 @@ pub fn attempt(side: &mut Side, question: &Question, _: u64, cx: &Cx) -> Result<
         for decided in retrograde(graph.degrees.clone(), ends, parents, cx.budget)? {
             outcomes[decided.position] = decided.outcome;
         }
-        cache.borrow_mut().0 = outcomes;
+        *known = outcomes;
     }
     let fact = |position: &Position| {
         let at = position.heap().and_then(|vertex| graph.vertices.get_index_of(vertex));
-        Ok(at.map_or(Fact::UNKNOWN, |at| Fact::of_outcome(cache.borrow().0[at])))
+        Ok(at.map_or(Fact::UNKNOWN, |at| Fact::of_outcome(known[at])))
     };
     Column::of(question.positions, cx, fact).map(Attempt::Settled)
 }

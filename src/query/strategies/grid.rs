@@ -7,10 +7,15 @@ use crate::query::Positions;
 use crate::query::side::Side;
 use crate::query::strategy::{Attempt, Question};
 use crate::query::thresholds::{GRID, SMALL_GRID};
+use crate::rules::Ruleset;
 use crate::solver::{Want, volume};
 
+pub fn accepts(rules: &Ruleset) -> bool {
+    rules.arity() >= 2 && !rules.leaves
+}
+
 /// A box that is cheap, or of which much is wanted.
-pub fn small(side: &mut Side, question: &Question, _: u64, cx: &Cx) -> Result<Attempt> {
+pub fn small(side: &mut Side, question: &Question, cx: &Cx) -> Result<Attempt> {
     cover(side, question.positions, question.positions.len().saturating_mul(16).max(SMALL_GRID), cx)
 }
 
@@ -29,9 +34,6 @@ pub fn large(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Result
 }
 
 fn cover(side: &mut Side, positions: &Positions, most: usize, cx: &Cx) -> Result<Attempt> {
-    if side.rules.arity() < 2 || side.rules.leaves {
-        return Ok(Attempt::PASS);
-    }
     let corner = |axis: usize| match positions {
         Positions::Grid(axes) => axes[axis].last().map(|last| last.clamped()),
         _ => positions.iter().map(|pair| pair.coordinates()[axis].clamped()).max(),

@@ -6,19 +6,37 @@ use crate::diagnostic::{Fault, Result, unless_faulty};
 use crate::eval::{Cx, Position};
 use crate::flow::GO_ON;
 use crate::query::Column;
-use crate::query::caches::Cache;
 use crate::query::side::Side;
 use crate::query::strategy::{Attempt, Question};
 use crate::query::thresholds::{CHEAP, FAR_BITS, GRID, LONG_LIST, PROBED_OPTIONS};
 use crate::rules::{Shape, Skim};
 use crate::solver::{Effort, Play, Want};
 
-/// Each position from which a quick search has failed, the length of the table then, and the
-/// work that it was allowed.
-#[derive(Default)]
-struct Failed(Vec<(Position, usize, u64)>);
+/// A quick search that failed.
+struct Probe {
+    from: Position,
+    /// The length of the table then.
+    known: usize,
+    work: u64,
+}
 
-impl Cache for Failed {}
+#[derive(Default)]
+pub struct Failed {
+    probes: Vec<Probe>,
+    /// The binary digits in their positions.
+    bits: u64,
+}
+
+impl Failed {
+    pub fn bytes(&self) -> usize {
+        self.probes.capacity() * size_of::<Probe>() + self.bits as usize / 8
+    }
+
+    fn push(&mut self, probe: Probe) {
+        self.bits += probe.from.weight();
+        self.probes.push(probe);
+    }
+}
 
 impl Side {
     /// Whether no table at hand reaches the position, and a pattern might.
@@ -60,7 +78,7 @@ impl Side {
     /// A quick search, unless one has failed from a position no larger, with as long a table below it
     /// and as much work. Returns whether it was made in vain.
     fn try_quickly(&mut self, position: &Position, cx: &Cx) -> Result<bool> {
-        let (failed, known) = (self.caches.get::<Failed>(), self.table.len());
+        let known = self.table.len();
         // It may add only a little to the cost of the table that would come next.
         let table = match position.heap() {
             Some(heap) if self.descends() => self.table.forecast(heap.clamped()),
@@ -69,8 +87,8 @@ impl Side {
             None => (cells_below(position) as u64).saturating_mul(100),
         };
         let work = (table / 16).min(SECOND / 2);
-        if failed.borrow().0.iter().any(|(least, then, allowed)| {
-            least <= position && known <= 4 * then && work <= 3 * allowed
+        if self.caches.failed_probes.probes.iter().any(|failed| {
+            failed.from <= *position && known <= 4 * failed.known && work <= 3 * failed.work
         }) {
             return Ok(false);
         }
@@ -85,13 +103,13 @@ impl Side {
         let in_vain = options >= PROBED_OPTIONS
             || cx.budget.within(work, || self.descend(position, Effort::Probe, cx))? != Some(true);
         if in_vain {
-            failed.borrow_mut().0.push((position.clone(), known, work));
+            self.caches.failed_probes.push(Probe { from: position.clone(), known, work });
         }
         Ok(in_vain)
     }
 }
 
-pub fn quick(side: &mut Side, question: &Question, _: u64, cx: &Cx) -> Result<Attempt> {
+pub fn quick(side: &mut Side, question: &Question, cx: &Cx) -> Result<Attempt> {
     let is_short = question.farthest.weight() < LONG_LIST && is_vast(&question.farthest);
     let is_tuple = (side.rules.arity() > 1 || is_short) && !side.explorer.loops();
     if question.is_dense() || !(is_tuple || side.is_beyond_tables(&question.farthest)) {
@@ -110,7 +128,7 @@ pub fn quick(side: &mut Side, question: &Question, _: u64, cx: &Cx) -> Result<At
     Column::of(question.positions, cx, search).map(Attempt::Settled)
 }
 
-pub fn full(side: &mut Side, question: &Question, _: u64, cx: &Cx) -> Result<Attempt> {
+pub fn full(side: &mut Side, question: &Question, cx: &Cx) -> Result<Attempt> {
     if question.is_dense() || !side.is_far(&question.farthest) {
         return Ok(Attempt::PASS);
     }

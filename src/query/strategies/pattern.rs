@@ -6,10 +6,9 @@ use crate::budget::SECOND;
 use crate::diagnostic::Result;
 use crate::eval::{Cx, Position};
 use crate::pattern::{Pattern, Reply, Subject};
-use crate::query::caches::Cache;
 use crate::query::side::Side;
 use crate::query::strategy::{Attempt, Question};
-use crate::query::thresholds::{FORMULA, LOOK, LOOK_LEAST, SHORT};
+use crate::query::thresholds::{FORMULA, LOOK_LEAST, SHORT};
 use crate::query::{Column, Positions};
 use crate::rules::Shape;
 use crate::solver::{Fact, Want};
@@ -19,11 +18,16 @@ const TESTED: usize = 256;
 
 /// For each kind of term, whether a short look for a proof has been made.
 #[derive(Default)]
-struct Tried {
+pub struct Tried {
     looked: [bool; 2],
 }
 
-impl Cache for Tried {}
+impl Tried {
+    /// Puts a look on record, and returns whether there was none before.
+    fn is_first_look(&mut self, want: Want) -> bool {
+        !std::mem::replace(&mut self.looked[want as usize], true)
+    }
+}
 
 /// In a list of pairs, the last in order need not have the most below it.
 fn is_beyond(side: &Side, question: &Question) -> bool {
@@ -35,24 +39,37 @@ fn is_beyond(side: &Side, question: &Question) -> bool {
     }
 }
 
-/// Answers by a proved pattern, after a look for one that may take about `work`.
-pub fn proved(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Result<Attempt> {
-    let Question { farthest, want, .. } = question;
-    let length = farthest.heap().map_or(0, |heap| heap.clamped().saturating_add(1));
-    if work > 0 && side.laws.proved(*want).is_none() {
-        if work < cx.budget.scaled(LOOK) {
-            side.look_briefly(length, *want, work, cx)?;
-        } else if is_beyond(side, question) {
-            side.trusted_pattern(*want, cx)?;
-        }
-    }
+/// Answers by a pattern that has been proved already.
+pub fn at_hand(side: &mut Side, question: &Question, cx: &Cx) -> Result<Attempt> {
     side.laws
-        .proved(*want)
+        .proved(question.want)
         .map_or(Ok(Attempt::PASS), |pattern| answer(side, question, &pattern, cx))
 }
 
+/// The same, after a look for one that may take about `work`.
+pub fn after_brief_look(
+    side: &mut Side,
+    question: &Question,
+    work: u64,
+    cx: &Cx,
+) -> Result<Attempt> {
+    if side.laws.proved(question.want).is_none() {
+        let length = question.farthest.heap().map_or(0, |heap| heap.clamped().saturating_add(1));
+        side.look_briefly(length, question.want, work, cx)?;
+    }
+    at_hand(side, question, cx)
+}
+
+/// The same, after the look that `guess` takes. A pattern that is only checked is kept for [`checked`].
+pub fn after_full_look(side: &mut Side, question: &Question, cx: &Cx) -> Result<Attempt> {
+    if side.laws.proved(question.want).is_none() && is_beyond(side, question) {
+        side.trusted_pattern(question.want, cx)?;
+    }
+    at_hand(side, question, cx)
+}
+
 /// A pattern that is only checked must obey the rules wherever it is asked, or it answers no more.
-pub fn checked(side: &mut Side, question: &Question, _: u64, cx: &Cx) -> Result<Attempt> {
+pub fn checked(side: &mut Side, question: &Question, cx: &Cx) -> Result<Attempt> {
     let usable = side.laws.usable(question.want, cx).filter(|_| is_beyond(side, question));
     let Some(pattern) =
         usable.filter(|pattern| !question.is_dense() || pattern.covers(&question.farthest))
@@ -178,19 +195,17 @@ fn answer(side: &mut Side, question: &Question, pattern: &Rc<Pattern>, cx: &Cx) 
 impl Side {
     /// Looks once for a pattern that can be proved, where a table of this length would be slow.
     pub fn look_briefly(&mut self, length: usize, want: Want, work: u64, cx: &Cx) -> Result<()> {
-        let tried = self.caches.get::<Tried>();
-        let first = || !std::mem::replace(&mut tried.borrow_mut().looked[want as usize], true);
         if self.descends() {
             if matches!(self.rules.shape(cx)?, Shape::General)
                 && self.table.forecast(length) > SECOND
-                && first()
+                && self.caches.tried.is_first_look(want)
             {
                 cx.apart(|| cx.budget.within(work, || self.guess(want, Some(SHORT), cx)))?;
             }
         // Only a theorem can answer for a game that climbs, well past where it has stopped climbing.
         } else if length > LOOK_LEAST
             && self.rules.lookback(cx)?.is_some_and(|lookback| length / 4 > lookback.start)
-            && first()
+            && self.caches.tried.is_first_look(want)
         {
             cx.apart(|| self.period(want, None, cx))?;
         }

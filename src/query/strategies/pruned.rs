@@ -6,21 +6,26 @@ use crate::query::Column;
 use crate::query::side::Side;
 use crate::query::strategy::{Attempt, Question};
 use crate::query::thresholds::PATIENT;
+use crate::rules::Ruleset;
 use crate::solver::{Play, Want};
 use crate::syntax::ast::Form;
 
-/// It pays for values only where positions fall into many different parts. A string has few.
+/// A string that falls apart has few different parts, so a fold does better.
+pub fn accepts(rules: &Ruleset, cx: &Cx) -> Result<bool> {
+    Ok(rules.def.is_shaped()
+        && !rules.leaves
+        && !(rules.tiling(cx)?.is_some() && rules.def.syntax.forms == [Form::String]))
+}
+
+/// It pays for values only where positions fall into many different parts.
 pub fn attempt(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Result<Attempt> {
     let rules = side.rules.clone();
-    if !rules.def.is_shaped() || rules.leaves {
-        return Ok(Attempt::PASS);
-    }
+
     let is_tiling = rules.tiling(cx)?.is_some();
     let is_components = |op: &Op| matches!(op, Op::Builtin(Builtin::Shaped(Tool::Components), _));
     let falls_apart = side.play == Play::Normal
         && (is_tiling || rules.nodes().any(|node| node.any(&is_components)));
     let work = match question.want {
-        _ if is_tiling && rules.def.syntax.forms == [Form::String] => return Ok(Attempt::PASS),
         _ if falls_apart => work,
         // A list that fits a key has compiled moves, which get far in that time.
         Want::Outcome if side.explorer.is_packed(&question.farthest) => {

@@ -30,7 +30,7 @@ pub fn graph(
     })
 }
 
-pub fn attempt(side: &mut Side, question: &Question, _: u64, cx: &Cx) -> Result<Attempt> {
+pub fn attempt(side: &mut Side, question: &Question, cx: &Cx) -> Result<Attempt> {
     let roots: Vec<_> =
         question.positions.iter().take(1 << 20).map(|position| vec![(0, position)]).collect();
     Ok(Attempt::Settled(Column::Facts(

@@ -28,14 +28,14 @@ pub fn find_traps(rules: &Ruleset, cx: &Cx) -> Result<Basis> {
 }
 
 /// Leaves out the positions that are too far.
-pub fn attempt(side: &mut Side, question: &Question, _: u64, cx: &Cx) -> Result<Attempt> {
+pub fn attempt(side: &mut Side, question: &Question, cx: &Cx) -> Result<Attempt> {
     if question.positions.heaps().is_some() && side.is_far(&question.farthest) {
         return Ok(Attempt::PASS);
     }
     settle(side, question, &|side, position| !side.is_far(position), cx)
 }
 
-pub fn all(side: &mut Side, question: &Question, _: u64, cx: &Cx) -> Result<Attempt> {
+pub fn all(side: &mut Side, question: &Question, cx: &Cx) -> Result<Attempt> {
     settle(side, question, &|_, _| true, cx)
 }
 

@@ -1,34 +1,24 @@
 //! Outcomes by a sieve, for an endless set of amounts and few lost heaps.
 
 use crate::diagnostic::Result;
-use crate::eval::{Cx, Position};
+use crate::eval::Cx;
 use crate::query::Column;
-use crate::query::caches::Cache;
 use crate::query::side::Side;
 use crate::query::strategy::{Attempt, Question};
-use crate::rules::Shape;
-use crate::solver::{Fact, Sieve, Want};
+use crate::rules::{Ruleset, Shape};
+use crate::solver::{Fact, Want};
 
-impl Cache for Sieve {
-    fn bytes(&self) -> usize {
-        self.size()
-    }
-
-    fn known(&self, position: &Position) -> Option<Fact> {
-        self.get(position.index()?).map(Fact::of_outcome)
-    }
+pub fn accepts(rules: &Ruleset, cx: &Cx) -> Result<bool> {
+    Ok(matches!(rules.shape(cx)?, Shape::Subtraction(set) if !set.is_finite()))
 }
 
 pub fn attempt(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Result<Attempt> {
-    let (Shape::Subtraction(set), Some(last)) = (side.rules.shape(cx)?, question.farthest.index())
+    let (Shape::Subtraction(set), Some(last), Want::Outcome) =
+        (side.rules.shape(cx)?, question.farthest.index(), question.want)
     else {
         return Ok(Attempt::PASS);
     };
-    if question.want == Want::Value || set.is_finite() {
-        return Ok(Attempt::PASS);
-    }
-    let cache = side.caches.get::<Sieve>();
-    let mut sieve = cache.borrow_mut();
+    let sieve = &mut side.caches.sieve;
     if cx.budget.within(work, || sieve.cover(last.saturating_add(1), set, side.play, cx))?
         != Some(true)
     {
@@ -37,7 +27,8 @@ pub fn attempt(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Resu
     Ok(Attempt::Settled(match question.positions.heaps() {
         Some(heaps) => Column::Dense(sieve.outcomes().clone(), heaps, Want::Outcome),
         None => Column::of(question.positions, cx, |heap| {
-            Ok(sieve.known(heap).unwrap_or(Fact::UNKNOWN))
+            let outcome = heap.index().and_then(|heap| sieve.get(heap));
+            Ok(outcome.map_or(Fact::UNKNOWN, Fact::of_outcome))
         })?,
     }))
 }

@@ -7,10 +7,9 @@ use crate::diagnostic::{Error, Result, unless_faulty};
 use crate::eval::{Cx, Frame, Node, Op, Position};
 use crate::number::{Int, mex};
 use crate::query::Column;
-use crate::query::caches::Cache;
 use crate::query::side::Side;
 use crate::query::strategy::{Attempt, Question};
-use crate::rules::{Ruleset, Target};
+use crate::rules::{Move, Ruleset, Target};
 use crate::solver::{Fact, Play};
 use crate::syntax::ast::Relation;
 
@@ -19,13 +18,11 @@ const FIRST: usize = 64;
 
 /// The first heap and the value of each stretch, and the heap after the last.
 #[derive(Default)]
-struct Stretches {
+pub struct Stretches {
     runs: Vec<(Int, u32)>,
     end: Int,
     failed: bool,
 }
-
-impl Cache for Stretches {}
 
 /// Whether a condition changes at most once.
 pub(super) fn is_threshold(node: &Node) -> bool {
@@ -40,6 +37,11 @@ fn ends(target: &Target) -> Option<[&Node; 2]> {
 }
 
 impl Stretches {
+    pub fn bytes(&self) -> usize {
+        // No heap is larger than the end.
+        self.runs.capacity() * (size_of::<(Int, u32)>() + self.end.bits() as usize / 8)
+    }
+
     /// The number of stretches that start at or before a heap.
     fn place(&self, heap: &Int) -> usize {
         self.runs.partition_point(|(first, _)| first <= heap)
@@ -108,25 +110,25 @@ impl Stretches {
     }
 }
 
-pub fn attempt(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Result<Attempt> {
-    let rules = side.rules.clone();
-    let is_plain = |one: &crate::rules::Move| {
+pub fn accepts(rules: &Ruleset) -> bool {
+    let is_plain = |one: &Move| {
         one.loops.is_empty()
             && ends(&one.target).is_some_and(|ends| ends.into_iter().all(Node::rises))
     };
-    let suits =
-        rules.is_on_heaps() && rules.conditions().all(is_threshold) && rules.moves().all(is_plain);
-    let Some(last) = question.farthest.heap().filter(|last| suits && last.bits() > 20) else {
+    rules.is_on_heaps() && rules.conditions().all(is_threshold) && rules.moves().all(is_plain)
+}
+
+pub fn attempt(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Result<Attempt> {
+    let Some(last) = question.farthest.heap().filter(|last| last.bits() > 20) else {
         return Ok(Attempt::PASS);
     };
     side.grow(FIRST, question.want, 0, cx)?;
     let Some(values) = side.table.stretch(0..FIRST) else { return Ok(Attempt::PASS) };
-    let cache = side.caches.get::<Stretches>();
-    let mut stretches = cache.borrow_mut();
+    let stretches = &mut side.caches.stretches;
     for heap in stretches.end.clamped()..FIRST {
         stretches.push(values.at(heap), (heap + 1).into());
     }
-    let extended = cx.budget.within(work, || stretches.extend(last, &rules, side.play, cx));
+    let extended = cx.budget.within(work, || stretches.extend(last, &side.rules, side.play, cx));
     stretches.failed |= unless_faulty(extended)?.flatten().is_none();
     if stretches.end <= *last || question.positions.len() > 1 << 22 {
         return Ok(Attempt::PASS);

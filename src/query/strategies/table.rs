@@ -9,6 +9,11 @@ use crate::query::thresholds::{BRIEF, CHEAP, EARLY, PATIENT, SHORT, SPARSE, TABL
 use crate::rules::Shape;
 use crate::solver::{Fact, Want};
 
+/// Answers from the table as far as a look for a pattern has grown it, or as it grows for nothing.
+pub fn at_hand(side: &mut Side, question: &Question, cx: &Cx) -> Result<Attempt> {
+    attempt(side, question, 0, cx)
+}
+
 pub fn attempt(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Result<Attempt> {
     let (positions, want) = (question.positions, question.want);
     let Some(last) = question.farthest.heap().map(|last| last.clamped().min(usize::MAX - 1)) else {

@@ -27,6 +27,8 @@ pub struct Quotient {
     rules: Rc<Ruleset>,
     /// The options of each heap, without the heaps in them that have no move.
     options: Vec<Vec<Vec<usize>>>,
+    /// The bytes in those lists.
+    option_bytes: usize,
     verified: Candidate,
     verifier: Verifier,
     images: Vec<Image>,
@@ -52,6 +54,7 @@ impl Quotient {
         Self {
             rules,
             options: Vec::new(),
+            option_bytes: 0,
             verified: Candidate { monoid: monoid.into(), elements: Vec::new() },
             verifier,
             images: Vec::new(),
@@ -60,6 +63,15 @@ impl Quotient {
 
     pub fn len(&self) -> usize {
         self.verified.elements.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        let Candidate { monoid, elements } = &self.verified;
+        let products = monoid.order().pow(2);
+        self.option_bytes
+            + (products + elements.capacity()) * size_of::<Element>()
+            + self.images.capacity() * size_of::<Image>()
+            + self.verifier.bytes()
     }
 
     pub fn monoid(&self) -> &Rc<Monoid> {
@@ -96,7 +108,12 @@ impl Quotient {
         let heap: usize = self.len();
         cx.budget.progress("heaps", heap as u64, 0);
         if self.options.len() == heap {
-            self.options.push(self.list_options(heap, cx)?);
+            let options = self.list_options(heap, cx)?;
+            self.option_bytes += options
+                .iter()
+                .map(|heaps| size_of_val(heaps) + size_of_val(&heaps[..]))
+                .sum::<usize>();
+            self.options.push(options);
         }
         let mut candidate: Candidate = self.verified.clone();
         candidate.elements.push(0);

@@ -49,6 +49,12 @@ fn divide(set: &[u64], row: &[Element], quotient: &mut [u64]) {
 }
 
 impl Verifier {
+    pub fn bytes(&self) -> usize {
+        // Each sum is also listed once under its element.
+        self.sums.capacity() * (size_of::<Summary>() + size_of::<u32>())
+            + self.wins.capacity() * size_of::<u64>()
+    }
+
     pub fn new(monoid: &Monoid) -> Self {
         let (width, by_element) = (monoid.order().div_ceil(64), vec![Vec::new(); monoid.order()]);
         let sums: Vec<Summary> = vec![Summary { element: 0, shorter: 0, heap: 0 }];
