@@ -178,8 +178,7 @@ impl Game {
         play: Play,
         cx: &Cx,
     ) -> Result<Option<Int>> {
-        if self.plain || !self.rules.is_on_heaps() || low.is_negative() || (high - low).bits() <= 30
-        {
+        if !self.rules.is_on_heaps() || low.is_negative() || (high - low).bits() <= 30 {
             return Ok(None);
         }
         cx.tentatively(|| {
@@ -203,7 +202,7 @@ impl Game {
         cx: &Cx,
     ) -> Result<Option<Census>> {
         let length: Int = &(high - low) + 1;
-        if self.plain || !self.rules.is_on_heaps() || low.is_negative() || length.bits() <= 16 {
+        if !self.rules.is_on_heaps() || low.is_negative() || length.bits() <= 16 {
             return Ok(None);
         }
         // Counting by a proved period costs nothing, so `reach` may stop at one.
@@ -270,7 +269,7 @@ impl Solver {
         if play == Play::Normal || (*heaps == Int::ONE && !splits()?) {
             // For one heap, its outcome may do.
             if let (Some([(low, high)]), Some(1)) = (set.map(IntSet::runs), heaps.to_i64())
-                && let Some(count) = game.far_losses(low, high, play, cx)?
+                && let Some(count) = self.engine().far_losses(game, low, high, play, cx)?
             {
                 return reduce_count(count, modulus).map(Some);
             }
@@ -278,12 +277,14 @@ impl Solver {
                 .map(|spectrum| spectrum.zero_xors(heaps, modulus, cx.budget))
                 .transpose();
         } else if let Some((set, last)) = set.zip(last) {
-            if game.is_tame_through(last, cx)? {
+            if self.engine().is_tame_through(game, last, cx)? {
                 let spectra = spectrum(Play::Normal)?.zip(spectrum(Play::Misere)?);
                 return spectra
                     .map(|(normal, misere)| count_tame(&normal, &misere, heaps, modulus, cx))
                     .transpose();
-            } else if let Some(count) = game.count_by_quotient(set, heaps, modulus, cx)? {
+            } else if let Some(count) =
+                self.engine().count_by_quotient(game, set, heaps, modulus, cx)?
+            {
                 return Ok(Some(count));
             } else if set.len().clamped() > MAX_ITEMS {
                 cx.rest_on(&too_many_tuples());

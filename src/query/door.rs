@@ -153,7 +153,7 @@ impl Desk<'_> {
     /// The facts about many positions. If time or memory runs out, it gives those that it has.
     pub fn column(&self, positions: &Positions, play: Play, want: Want) -> Result<Column> {
         self.game().rules.require_impartial()?;
-        self.solver.column(self.game(), positions, play, want, self.cx)
+        self.solver.engine().column(self.solver, self.game(), positions, play, want, self.cx)
     }
 
     /// The same for the outcomes of a partizan game, coded as values.
@@ -168,12 +168,12 @@ impl Desk<'_> {
 
     /// The same from a pattern, if `low..=high` is too long for a table and a pattern can count it.
     pub fn far_census(&self, low: &Int, high: &Int, play: Play) -> Result<Option<Census>> {
-        self.game().far_census(low, high, play, self.cx)
+        self.solver.engine().far_census(self.game(), low, high, play, self.cx)
     }
 
     /// How many of those the mover loses, from a pattern for the outcomes, which leaves no draws.
     pub fn far_losses(&self, low: &Int, high: &Int, play: Play) -> Result<Option<Int>> {
-        self.game().far_losses(low, high, play, self.cx)
+        self.solver.engine().far_losses(self.game(), low, high, play, self.cx)
     }
 
     /// How many ordered tuples of `heaps` members of `range` the mover loses. `census` counts the range.

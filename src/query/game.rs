@@ -4,6 +4,7 @@ use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
 use super::caches::GameCaches;
+use super::engine::Engine;
 use super::side::Side;
 use super::strategies::fitted::Across;
 use super::strategies::search::ran_out;
@@ -20,7 +21,7 @@ use crate::solver::{Claim, Explorer, Fact, Play, Want};
 pub struct Game {
     pub name: GameRef,
     pub rules: Rc<Ruleset>,
-    pub(super) plain: bool,
+    pub(super) engine: &'static dyn Engine,
     sides: [RefCell<Option<Side>>; 2],
     pub(super) caches: GameCaches,
     /// Shared by all the games of one definition.
@@ -28,13 +29,18 @@ pub struct Game {
 }
 
 impl Game {
-    pub(super) fn new(name: GameRef, kin: Rc<Across>, plain: bool, cx: &Cx) -> Result<Self> {
+    pub(super) fn new(
+        name: GameRef,
+        kin: Rc<Across>,
+        engine: &'static dyn Engine,
+        cx: &Cx,
+    ) -> Result<Self> {
         let rules = Ruleset::compile(&name, cx)?;
         refuse_dead_clauses(&rules, cx)?;
         Ok(Self {
             rules: rules.into(),
             name,
-            plain,
+            engine,
             sides: Default::default(),
             caches: GameCaches::default(),
             kin,
@@ -52,7 +58,7 @@ impl Game {
         let mut side: RefMut<Option<Side>> = self.sides[play as usize].borrow_mut();
         if side.is_none() {
             self.rules.require_impartial()?;
-            *side = Some(Side::new(self.rules.clone(), self.kin.clone(), play, self.plain, cx)?);
+            *side = Some(Side::new(self.rules.clone(), self.kin.clone(), play, self.engine, cx)?);
         }
         Ok(RefMut::map(side, |side| side.as_mut().expect("it was just made")))
     }
@@ -78,15 +84,17 @@ impl Game {
 
     /// The engine that answers for small positions.
     pub fn engine(&self, cx: &Cx) -> Result<String> {
-        if let Some(tiling) = self.rules.tiling(cx)?.filter(|_| !self.plain) {
+        self.engine.describe(self, cx)
+    }
+
+    pub(super) fn describe_search(&self, cx: &Cx) -> Result<String> {
+        if let Some(tiling) = self.rules.tiling(cx)? {
             return Ok(format!("search on bit boards; {}", tiling.describe()));
-        } else if self.rules.is_partizan() && !self.plain {
+        } else if self.rules.is_partizan() {
             return Ok(
                 "canonical forms, a table of winners, or a search with the turn in the position"
                     .into(),
             );
-        } else if self.plain {
-            return Ok("the reference solver".into());
         }
         let side = &mut *self.side(Play::Normal, cx)?;
         side.grow(256, Want::Value, CHEAP, cx)?;
@@ -122,10 +130,20 @@ impl Game {
         let listed: Option<u32> = position
             .index()
             .and_then(|heap| self.sides[play as usize].borrow().as_ref()?.table.get(heap));
-        if let Some(value) = listed.filter(|_| !self.plain) {
+        if let Some(value) = listed {
             cx.went_via("table");
             return Ok(Fact::of_value(value));
         }
+        self.fact_by_plan(position, play, want, cx)
+    }
+
+    pub(super) fn fact_by_plan(
+        &self,
+        position: &Position,
+        play: Play,
+        want: Want,
+        cx: &Cx,
+    ) -> Result<Fact> {
         Ok(self.side(play, cx)?.column(&Positions::Listed(vec![position.clone()]), want, cx)?.at(0))
     }
 

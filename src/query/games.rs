@@ -7,6 +7,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::Game;
+use super::engine::{self, Engine, Fast};
 use crate::diagnostic::{Result, Span};
 use crate::eval::{Cx, GameRef};
 use crate::rules::Ruleset;
@@ -32,8 +33,7 @@ pub struct Solver {
     pub(super) sums: RefCell<Vec<Sums>>,
     /// How many questions from expressions are being answered, one inside another.
     pub(super) depth: Cell<usize>,
-    /// Whether every question goes to the reference solver.
-    pub plain: Cell<bool>,
+    engine: Cell<&'static dyn Engine>,
     pub(super) reader: Reader,
 }
 
@@ -43,9 +43,25 @@ impl Solver {
             games: RefCell::default(),
             sums: RefCell::default(),
             depth: Cell::new(0),
-            plain: Cell::new(false),
+            engine: Cell::new(&Fast),
             reader,
         }
+    }
+
+    pub(super) fn engine(&self) -> &'static dyn Engine {
+        self.engine.get()
+    }
+
+    pub fn engine_name(&self) -> &'static str {
+        self.engine().name()
+    }
+
+    /// Returns whether there is an engine of that name. No result is kept, as each game has its engine.
+    pub fn set_engine(&self, name: &str) -> bool {
+        let Some(engine) = engine::named(name) else { return false };
+        self.engine.set(engine);
+        self.reset();
+        true
     }
 
     /// The game with its caches; its rules are compiled the first time.
@@ -64,7 +80,7 @@ impl Solver {
                 .values()
                 .rfind(|game| game.name.def.is_same(&name.def))
                 .map(|game| game.kin.clone());
-            Game::new(name.clone(), kin.unwrap_or_default(), self.plain.get(), cx).map(Rc::new)
+            Game::new(name.clone(), kin.unwrap_or_default(), self.engine(), cx).map(Rc::new)
         };
         let game: Rc<Game> = known.map_or_else(compile, Ok)?;
         self.games.borrow_mut().insert(name.clone(), game.clone());
@@ -92,7 +108,7 @@ impl Solver {
         }
     }
 
-    /// Forgets every result, as when the engine changes.
+    /// Forgets every result.
     pub fn reset(&self) {
         self.depth.set(0);
         self.games.borrow_mut().clear();

@@ -102,7 +102,7 @@ impl Side {
             let pattern = survey.pattern.as_ref().filter(|_| grown);
             if !pattern.map_or(Ok(false), |pattern| self.refutes(pattern, cx))? {
                 self.caches.compared.0[want as usize] = self.table.len();
-                cx.went_via(if self.plain { "reference" } else { "pattern" });
+                cx.went_via(self.engine.via("pattern"));
                 return Ok(survey.clone());
             }
             self.laws.keep(want, Survey::default(), 0);
@@ -119,8 +119,10 @@ impl Side {
             _ => &[Restriction::None],
         };
         for &restriction in kinds {
-            if !self.plain && survey.pattern.is_none() && survey.doubts.is_empty() {
-                let fitted = self.fit(want, restriction, cx)?;
+            if survey.pattern.is_none()
+                && survey.doubts.is_empty()
+                && let Some(fitted) = self.engine.fit(self, want, restriction, cx)?
+            {
                 survey =
                     if fitted.pattern.is_some() || survey.length == 0 { fitted } else { survey };
             }
@@ -238,7 +240,7 @@ impl Side {
             .transpose()?
             .flatten();
         let descends = pattern.is_some() && self.descends_on(square.as_ref(), cx)?;
-        cx.went_via(if self.plain { "reference" } else { "grid" });
+        cx.went_via(self.engine.via("grid"));
         self.examine(pattern, square.map_or(0, |square| square.side), descends, cx)
     }
 

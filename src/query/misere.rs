@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use super::moves::Ranked;
 use super::quotients::Pretending;
-use super::strategies::reference;
 
 use super::tame::Tame;
 use super::thresholds::{FEW_HEAPS, QUOTIENT};
@@ -134,23 +133,21 @@ impl Solver {
     }
 
     pub(super) fn genus(&self, sum: &Sum, cx: &Cx) -> Result<Option<Genus>> {
-        let genus = if self.plain.get() {
-            reference::graph(&sum.rules(), std::slice::from_ref(&sum.parts), sum.turn()?, cx)?
-                .genus(&sum.parts)
-        } else if let Some(parts) = self.tame_parts(sum, cx)? {
-            cx.went_via("tame");
-            let total = parts.iter().fold(Tame::ENDED, |total, part| total.plus(part));
-            Some(Genus::of_tame(total.normal.clone(), total.misere()))
-        } else {
-            cx.went_via("forms");
-            self.exploring(sum, Play::Misere, cx, |explorer, key| {
-                explorer.genus(key, QUOTIENT, cx)
-            })?
-        };
+        let genus = self.engine().genus(self, sum, cx)?;
         if genus.is_none() {
             cx.rest_on(&Basis::unknown("? is not determined: a genus needs play to end, and a canonical form that fits the budget; `set effort 4` gives it four times as much"));
         }
         Ok(genus)
+    }
+
+    pub(super) fn genus_by_tameness_or_forms(&self, sum: &Sum, cx: &Cx) -> Result<Option<Genus>> {
+        if let Some(parts) = self.tame_parts(sum, cx)? {
+            cx.went_via("tame");
+            let total = parts.iter().fold(Tame::ENDED, |total, part| total.plus(part));
+            return Ok(Some(Genus::of_tame(total.normal.clone(), total.misere())));
+        }
+        cx.went_via("forms");
+        self.exploring(sum, Play::Misere, cx, |explorer, key| explorer.genus(key, QUOTIENT, cx))
     }
 }
 

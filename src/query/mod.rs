@@ -6,6 +6,7 @@ mod caches;
 mod column;
 mod count;
 mod door;
+mod engine;
 mod family;
 mod fitting;
 mod game;

@@ -232,8 +232,24 @@ impl Solver {
         most: usize,
         cx: &Cx,
     ) -> Result<(Vec<Move>, bool)> {
+        let (mut ranked, complete) = self.engine().winning_moves(self, sum, play, most, cx)?;
+        if !complete && self.depends_on_timing(sum, play, cx) {
+            return Ok((self.easiest_winning_move(sum, play, cx)?.into_iter().collect(), true));
+        }
+        ranked.sort_by(|a, b| (a.0, a.1.part, &a.1.to).cmp(&(b.0, b.1.part, &b.1.to)));
+        let more: bool = !complete || ranked.len() > most;
+        Ok((ranked.into_iter().take(most).map(|(_, one)| one).collect(), more))
+    }
+
+    pub(super) fn moves_by_values_or_search(
+        &self,
+        sum: &Sum,
+        play: Play,
+        most: usize,
+        cx: &Cx,
+    ) -> Result<Ranked> {
         let by_values: Option<Ranked> = match &sum.parts[..] {
-            _ if self.plain.get() || sum.is_partizan() => None,
+            _ if sum.is_partizan() => None,
             [(_, only)]
                 if play == Play::Normal
                     || (!sum.game_of(0).splits_below(only, cx)?
@@ -245,14 +261,7 @@ impl Solver {
             _ if play == Play::Normal => self.moves_by_xor(sum, most, cx)?,
             _ => self.misere_moves(sum, most, cx)?,
         };
-        let (mut ranked, complete): Ranked =
-            by_values.map_or_else(|| self.moves_by_search(sum, play, most, cx), Ok)?;
-        if !complete && self.depends_on_timing(sum, play, cx) {
-            return Ok((self.easiest_winning_move(sum, play, cx)?.into_iter().collect(), true));
-        }
-        ranked.sort_by(|a, b| (a.0, a.1.part, &a.1.to).cmp(&(b.0, b.1.part, &b.1.to)));
-        let more: bool = !complete || ranked.len() > most;
-        Ok((ranked.into_iter().take(most).map(|(_, one)| one).collect(), more))
+        by_values.map_or_else(|| self.moves_by_search(sum, play, most, cx), Ok)
     }
 
     /// Whether threads may have decided which of its options are known.
@@ -359,33 +368,47 @@ impl Solver {
         Ok((ranked, complete))
     }
 
+    /// Asks who wins after each move in turn. Once one is found to win, the rest share `further` work.
+    pub(super) fn rate_moves(
+        &self,
+        sum: &Sum,
+        play: Play,
+        candidates: Vec<Move>,
+        most: usize,
+        further: u64,
+        cx: &Cx,
+    ) -> Result<Ranked> {
+        let mut ranked = Vec::new();
+        let mut complete = true;
+        let mut deadline = u64::MAX;
+        for one in candidates {
+            let rate = || self.fact(&sum.after(one.part, &one.to), play, Want::Outcome, cx);
+            match cx.budget.within(deadline.saturating_sub(cx.budget.spent()), rate)? {
+                Some(Fact { outcome: Some(Outcome::P), .. }) => ranked.push(((0, 0), one)),
+                Some(fact) => complete &= fact.outcome.is_some(),
+                None => return Ok((ranked, false)),
+            }
+            if ranked.len() > most {
+                break;
+            } else if !ranked.is_empty() {
+                deadline = deadline.min(cx.budget.spent().saturating_add(further));
+            }
+        }
+        Ok((ranked, complete))
+    }
+
     /// Asks about the whole position after each move.
     fn moves_by_search(&self, sum: &Sum, play: Play, most: usize, cx: &Cx) -> Result<Ranked> {
         let Some(candidates) = unless_too_many(sum.moves(cx))? else {
             return Ok((Vec::new(), false));
         };
-        let (mut ranked, mut complete): Ranked = (Vec::new(), true);
         // Where play must end, any move to a lost position will do, and the shortcuts can rate each.
         let has_shortcuts = play == Play::Misere || sum.is_partizan();
-        if self.plain.get()
-            || (has_shortcuts && self.shortcut(sum, play, Want::Outcome, cx)?.is_some())
-        {
-            let mut deadline = u64::MAX;
-            for one in candidates {
-                let rate = || self.fact(&sum.after(one.part, &one.to), play, Want::Outcome, cx);
-                match cx.budget.within(deadline.saturating_sub(cx.budget.spent()), rate)? {
-                    Some(Fact { outcome: Some(Outcome::P), .. }) => ranked.push(((0, 0), one)),
-                    Some(fact) => complete &= fact.outcome.is_some(),
-                    None => return Ok((ranked, false)),
-                }
-                if ranked.len() > most {
-                    break;
-                } else if !ranked.is_empty() && !self.plain.get() {
-                    deadline = deadline.min(cx.budget.spent() + cx.budget.scaled(8 * EXTRA));
-                }
-            }
-            return Ok((ranked, complete));
+        if has_shortcuts && self.shortcut(sum, play, Want::Outcome, cx)?.is_some() {
+            return self.rate_moves(sum, play, candidates, most, cx.budget.scaled(8 * EXTRA), cx);
         }
+        let mut ranked = Vec::new();
+        let mut complete = true;
         self.exploring(sum, play, cx, |explorer, root| {
             explorer.settle(&[root], Want::Outcome, None, cx)?;
             let next = sum.turn()?.other();

@@ -126,7 +126,8 @@ impl Solver {
             }
             (Some(game), Some(position)) if play == Play::Normal => {
                 let games = [self.game(game, cx)?];
-                enter(&games, cx, || games[0].fact(&position, play, want, cx))?.on(cx)
+                enter(&games, cx, || self.engine().fact_at(&games[0], &position, play, want, cx))?
+                    .on(cx)
             }
             _ => self.ask(&self.sum(at, game, cx)?, cx, |desk| desk.fact(play, want))?.on(cx),
         };

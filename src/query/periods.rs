@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::laws::Survey;
 use super::side::Side;
-use super::thresholds::{LOOK, LOOK_BYTES, LOOK_LEAST, REFERENCE_LOOK};
+use super::thresholds::{LOOK, LOOK_BYTES, LOOK_LEAST};
 use super::{Positions, despite_limits};
 use crate::diagnostic::Result;
 use crate::eval::Cx;
@@ -19,6 +19,14 @@ pub(super) const RISING: &str = "moves can go up, so play may never end: a formu
 /// For the values and for the outcomes: the length of the table when it was last tested.
 #[derive(Default)]
 pub(super) struct Tested([usize; 2]);
+
+/// How far a sample is to grow: exactly to `upto`, or else towards `goal` for about `work`.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    pub upto: Option<usize>,
+    goal: usize,
+    work: u64,
+}
 
 /// A period that was proved on the way, or else the sample.
 type Surveyed = std::result::Result<Survey, Sample>;
@@ -43,21 +51,15 @@ impl Side {
     }
 
     /// The next length for a sample, or `None` if it is long enough.
-    fn next_length(
-        &self,
-        length: usize,
-        upto: Option<usize>,
-        goal: usize,
-        work: u64,
-        cx: &Cx,
-    ) -> Option<usize> {
-        let next = (2 * length).max(if self.plain { 16 } else { 64 });
+    pub fn next_length(&self, length: usize, extent: Extent, cx: &Cx) -> Option<usize> {
+        let Extent { upto, goal, work } = extent;
+        let next = (2 * length).max(64);
         let owed = LOOK_LEAST
             .max(self.rules.largest_constant.clamped().saturating_mul(2).saturating_add(1));
         if let Some(last) = upto {
             return (length <= last).then_some(next.min(last.saturating_add(1)));
-        } else if self.plain || self.table.is_closed() {
-            let most = if self.plain { REFERENCE_LOOK } else { owed.min(LOOK_BYTES / 64) };
+        } else if self.table.is_closed() {
+            let most = owed.min(LOOK_BYTES / 64);
             return (length < most).then_some(next.min(most));
         }
         let affordable = |length: usize, work: u64| {
@@ -96,9 +98,12 @@ impl Side {
     ) -> Result<Surveyed> {
         let deadline = upto.map_or(cx.budget.spent() + cx.budget.scaled(2 * work), |_| u64::MAX);
         let mut length = 0;
-        while let Some(next) = self.next_length(length, upto, goal, work, cx) {
+        while let Some(next) =
+            self.engine.next_length(self, length, Extent { upto, goal, work }, cx)
+        {
             let left = deadline.saturating_sub(cx.budget.spent());
-            let stopped = despite_limits(self.extend_terms(next, want, left, cx), cx)?.is_none();
+            let stopped =
+                despite_limits(self.engine.extend_terms(self, next, want, left, cx), cx)?.is_none();
             let sample = self.terms(next, want);
             length = sample.len();
             if !stopped && let Some(proved) = self.prove(&sample, cx)? {
@@ -143,9 +148,8 @@ impl Side {
                 candidate_period(&self.rules, self.play, &self.terms(survey.length, want), cx)?
         {
             if upto.is_some()
-                || self.plain
                 || needed <= survey.length
-                || self.table.work() + self.table.forecast(needed) > cx.budget.scaled(4 * LOOK)
+                || !self.engine.affords_terms(self, needed, cx)
             {
                 survey.doubts.push(format!("the values repeat at a distance of {period} from {from} on so far; `period upto {needed}` would settle that").into());
                 break;

@@ -3,8 +3,7 @@
 use super::side::Side;
 use super::strategies::sizes::has_large_number;
 use super::strategies::{
-    Strategy, climb, fitted, graph, grid, memo, pattern, pruned, reference, search, sieve,
-    stretches, table,
+    Strategy, climb, fitted, graph, grid, memo, pattern, pruned, search, sieve, stretches, table,
 };
 use super::strategy::Step::{Try, Within};
 use super::strategy::{Attempt, Question, Step};
@@ -16,7 +15,7 @@ use crate::eval::Cx;
 use crate::solver::{Fact, Want};
 
 /// Cheap before costly, and at a like cost, computed or proved before checked.
-const PLAN: &[Step] = &[
+pub(super) const PLAN: &[Step] = &[
     Try(Strategy::Grid, grid::small),
     Try(Strategy::Retrograde, graph::attempt),
     Try(Strategy::Parameters, fitted::where_tables_are_slow),
@@ -46,14 +45,12 @@ const PLAN: &[Step] = &[
 ];
 
 /// For the tables in which patterns are looked for, where the table of heaps has holes.
-const WITHOUT_PATTERNS: &[Step] =
+pub(super) const WITHOUT_PATTERNS: &[Step] =
     &[Try(Strategy::Grid, grid::small), Try(Strategy::Search, search::all)];
-
-const REFERENCE: &[Step] = &[Try(Strategy::Reference, reference::attempt)];
 
 impl Side {
     pub fn column(&mut self, positions: &Positions, want: Want, cx: &Cx) -> Result<Column> {
-        self.follow(if self.plain { REFERENCE } else { PLAN }, positions, want, cx)
+        self.follow(self.engine.plan(), positions, want, cx)
     }
 
     pub fn computed_column(
@@ -62,7 +59,7 @@ impl Side {
         want: Want,
         cx: &Cx,
     ) -> Result<Column> {
-        self.follow(if self.plain { REFERENCE } else { WITHOUT_PATTERNS }, positions, want, cx)
+        self.follow(self.engine.plan_for_terms(), positions, want, cx)
     }
 
     fn follow(

@@ -2,9 +2,6 @@
 
 use std::rc::Rc;
 
-use itertools::Itertools;
-
-use super::strategies::reference;
 use super::thresholds::QUOTIENT;
 use super::{Game, despite_limits};
 use crate::basis::{Basis, Status};
@@ -12,7 +9,7 @@ use crate::diagnostic::{Error, Halt, Result, unless_faulty};
 use crate::eval::{Cx, Position};
 use crate::number::{Int, IntSet};
 use crate::pattern::{Pattern, Sample, prove_quotient};
-use crate::solver::{Component, Element, Monoid, Outcome, Play, Quotient, Store, Want};
+use crate::solver::{Element, Monoid, Quotient, Store, Want};
 
 /// A quotient as far as it is known.
 #[derive(Clone)]
@@ -114,9 +111,8 @@ impl Game {
         modulus: Option<&Int>,
         cx: &Cx,
     ) -> Result<Option<Int>> {
-        let usable: bool = !self.plain
-            && self.rules.is_on_heaps()
-            && range.first().is_some_and(|first| !first.is_negative());
+        let usable: bool =
+            self.rules.is_on_heaps() && range.first().is_some_and(|first| !first.is_negative());
         let Some(last) = range.last().filter(|_| usable) else { return Ok(None) };
         let Some(found) = self.covering_quotient(last.clamped(), QUOTIENT, cx)? else {
             return Ok(None);
@@ -159,31 +155,6 @@ impl Game {
         Ok(Some(found))
     }
 
-    /// Compares the outcome of every sum of up to three small heaps with the reference solver's.
-    fn confirm(&self, quotient: &Pretending, cx: &Cx) -> Result<()> {
-        let heaps = (0..quotient.elements.len().min(10)).map(|heap| (0, Position::from(heap)));
-        let sums: Vec<_> =
-            (1..=3).flat_map(|count| heaps.clone().combinations_with_replacement(count)).collect();
-        let facts =
-            reference::graph(std::slice::from_ref(&self.rules), &sums, Default::default(), cx)?
-                .facts(&sums, Play::Misere);
-        let lost = |sum: &[Component]| {
-            quotient
-                .product(0, sum.iter().map(|part| &part.1))
-                .is_some_and(|product| quotient.monoid.is_losing(product))
-        };
-        match sums
-            .iter()
-            .zip(facts)
-            .all(|(sum, fact)| lost(sum) == (fact.outcome == Some(Outcome::P)))
-        {
-            true => Ok(()),
-            false => Err(Error::new(
-                "the quotient disagrees with the reference solver, which is a defect in grundy",
-            )),
-        }
-    }
-
     pub(super) fn quotient(&self, upto: Option<usize>, cx: &Cx) -> Result<Rc<Pretending>> {
         let length: usize = upto.map_or(usize::MAX, |last| last.saturating_add(1));
         self.caches.quotients.borrow_mut().take_if(|known| known.builder.len() > length);
@@ -193,9 +164,7 @@ impl Game {
             cx,
         )?;
         cx.went_via("quotient");
-        if self.plain {
-            self.confirm(&found, cx)?;
-        }
+        self.engine.confirm(self, &found, cx)?;
         let reach = Basis::checked(found.elements.len().saturating_sub(1) as u64);
         cx.rest_on(&match (&found.period, upto) {
             (Some(period), _) => period.basis().clone(),

@@ -3,21 +3,20 @@
 use std::rc::Rc;
 
 use super::caches::SideCaches;
+use super::engine::Engine;
 use super::laws::Laws;
 use super::strategies::Acceptance;
 use super::strategies::fitted::Across;
 use super::{Column, Positions};
 use crate::diagnostic::Result;
 use crate::eval::{Cx, Position};
-use crate::pattern::{prove_interval, prove_share};
 use crate::rules::Ruleset;
 use crate::solver::{Explorer, Fact, Grid, Play, Table, Want};
 
 pub(super) struct Side {
     pub rules: Rc<Ruleset>,
     pub play: Play,
-    /// Whether every question goes to the reference solver.
-    pub plain: bool,
+    pub engine: &'static dyn Engine,
     pub table: Table,
     pub grid: Grid,
     pub explorer: Explorer,
@@ -33,14 +32,11 @@ impl Side {
         rules: Rc<Ruleset>,
         kin: Rc<Across>,
         play: Play,
-        plain: bool,
+        engine: &'static dyn Engine,
         cx: &Cx,
     ) -> Result<Self> {
         let mut laws = Laws::default();
-        if play == Play::Normal
-            && !plain
-            && let Some(pattern) = prove_interval(&rules, cx)?.or(prove_share(&rules, cx)?)
-        {
+        if let Some(pattern) = engine.law_of_rules(&rules, play, cx)? {
             laws.keep_proved(pattern.into(), 0);
         }
         let (table, explorer) =
@@ -48,7 +44,7 @@ impl Side {
         Ok(Self {
             rules,
             play,
-            plain,
+            engine,
             table,
             grid: Grid::default(),
             explorer,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::games::Sums;
 use super::misere::{asks_who_wins, suits_cut_offs};
 use super::partizan;
-use super::strategies::reference::graph as reference;
+
 use super::strategies::search::{find_traps, ran_out};
 use super::sum_step::SumStep;
 use super::thresholds::{CHEAP, PART_BYTES, QUOTIENT};
@@ -15,7 +15,7 @@ use crate::diagnostic::{Result, brief, unless_too_many};
 use crate::eval::{Cx, GameRef, Position, Value};
 use crate::number::Int;
 use crate::rules::not_impartial;
-use crate::solver::{Component, Explorer, Fact, Grundy, Key, Outcome, Play, Remoteness, Want};
+use crate::solver::{Explorer, Fact, Grundy, Key, Outcome, Play, Remoteness, Want};
 
 /// For normal and for misère play. What they leave open is searched as one whole position.
 const PLANS: [&[SumStep]; 2] = [
@@ -76,20 +76,18 @@ impl Solver {
 
     pub(super) fn fact(&self, sum: &Sum, play: Play, want: Want, cx: &Cx) -> Result<Fact> {
         match want {
-            _ if !sum.is_partizan() => self.settle(sum, play, want, cx),
+            _ if !sum.is_partizan() => self.engine().fact(self, sum, play, want, cx),
             Want::Value => Err(not_impartial()),
-            Want::Outcome => {
-                Ok(Fact { value: Grundy::Unknown, ..self.settle(sum, play, want, cx)? })
-            }
+            Want::Outcome => Ok(Fact {
+                value: Grundy::Unknown,
+                ..self.engine().fact(self, sum, play, want, cx)?
+            }),
         }
     }
 
-    fn settle(&self, sum: &Sum, play: Play, want: Want, cx: &Cx) -> Result<Fact> {
-        let starter = sum.turn()?;
-        if self.plain.get() {
-            let roots: [Vec<Component>; 1] = [sum.parts.clone()];
-            return Ok(reference(&sum.rules(), &roots, starter, cx)?.facts(&roots, play).remove(0));
-        }
+    pub(super) fn settle(&self, sum: &Sum, play: Play, want: Want, cx: &Cx) -> Result<Fact> {
+        // Even an empty partizan sum needs a starter.
+        sum.turn()?;
         match (&sum.parts[..], play) {
             ([], _) => Ok(Fact::of_value(play.terminal())),
             ([(game, position)], _)
@@ -140,10 +138,7 @@ impl Solver {
         cx: &Cx,
     ) -> Result<Column> {
         let last: Option<Position> = positions.len().checked_sub(1).map(|last| positions.at(last));
-        if play == Play::Normal
-            || self.plain.get()
-            || !last.map_or(Ok(false), |last| game.splits_below(&last, cx))?
-        {
+        if play == Play::Normal || !last.map_or(Ok(false), |last| game.splits_below(&last, cx))? {
             return game.column(positions, play, want, cx);
         }
         game.admit(positions)?;
@@ -253,12 +248,10 @@ impl Solver {
     }
 
     pub(super) fn remoteness(&self, sum: &Sum, play: Play, cx: &Cx) -> Result<Remoteness> {
-        if self.plain.get() {
-            let roots: [Vec<Component>; 1] = [sum.parts.clone()];
-            let length: Option<u32> =
-                reference(&sum.rules(), &roots, sum.turn()?, cx)?.remoteness(&roots, play)[0];
-            return Ok(length.map_or(Remoteness::Infinite, Remoteness::Exact));
-        }
+        self.engine().remoteness(self, sum, play, cx)
+    }
+
+    pub(super) fn search_remoteness(&self, sum: &Sum, play: Play, cx: &Cx) -> Result<Remoteness> {
         if play == Play::Normal && sum.ends_at_once(cx)? {
             return Ok(Remoteness::Exact(1));
         }

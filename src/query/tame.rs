@@ -74,7 +74,7 @@ impl Tameness {
 impl Game {
     /// Whether all heaps up to `last` can be shown to be tame.
     pub(super) fn is_tame_through(&self, last: &Int, cx: &Cx) -> Result<bool> {
-        if self.plain || !self.rules.is_on_heaps() || last.is_negative() {
+        if !self.rules.is_on_heaps() || last.is_negative() {
             return Ok(false);
         }
         Ok(cx.tentatively(|| self.tame(&Position::Heap(last.clone()), cx))?.is_some())

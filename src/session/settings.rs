@@ -65,11 +65,11 @@ impl Session {
                 self.limits.threads =
                     Some(threads.ok_or("expected `auto`, or a number from 1 to 1024")?);
             }
-            (_, "auto" | "reference") => {
-                self.solver.plain.set(value == "reference");
-                self.solver.reset();
+            _ => {
+                if !self.solver.set_engine(value) {
+                    return Err("expected `auto` or `reference`".into());
+                }
             }
-            _ => return Err("expected `auto` or `reference`".into()),
         }
         Ok(())
     }
@@ -99,7 +99,7 @@ impl Session {
             self.limits.effort.to_string(),
             self.limits.time.map_or("off".into(), |time| time.as_secs_f64().to_string()),
             self.limits.memory.map_or("auto".into(), |bytes| format!("{}M", bytes >> 20)),
-            (if self.solver.plain.get() { "reference" } else { "auto" }).into(),
+            self.solver.engine_name().into(),
             self.limits.simd.level().name().into(),
             self.limits.threads.map_or("auto".into(), |threads| threads.to_string()),
         ]

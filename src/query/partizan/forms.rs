@@ -1,16 +1,13 @@
 //! Canonical forms of sums, and the outcomes that follow from them.
 
-use std::collections::BTreeMap;
-
 use crate::basis::Basis;
 use crate::diagnostic::{Error, Fault, Result, unless_faulty};
 use crate::eval::{Cx, Position};
-use crate::forms::{Arena, Form, Id};
-use crate::query::strategies::reference;
+use crate::forms::{Form, Id};
 
 use crate::query::thresholds::FORM;
 use crate::query::{Solver, Sum};
-use crate::solver::{Duel, Fact, Grundy, Outcome, Play, Valuer, Verdict, Want, plain_form};
+use crate::solver::{Duel, Fact, Grundy, Outcome, Play, Valuer, Verdict, Want};
 
 const ENDLESS: &str = "? is not determined: a canonical form needs play to end, and here it can cycle or go on; `outcome` tells what is forced";
 
@@ -111,18 +108,16 @@ impl Solver {
                 Grundy::Finite(value) => Ok(Some(Form::nimber(value))),
                 _ => Ok(None),
             }
-        } else if self.plain.get() {
-            cx.went_via("reference");
-            let mut arena = Arena::default();
-            let memory = (&mut arena, &mut BTreeMap::new());
-            let form = plain_form(&sum.rules(), sum.sorted(), memory, reference::MOST, cx)?;
-            form.map(|form| arena.export(form, cx.budget)).transpose()
         } else {
-            cx.went_via("forms");
-            self.seen(sum, cx, |mut seen| {
-                seen.total(cx)?.map(|form| seen.valuer.arena.export(form, cx.budget)).transpose()
-            })
+            self.engine().form(self, sum, cx)
         }
+    }
+
+    pub(in crate::query) fn form_by_parts(&self, sum: &Sum, cx: &Cx) -> Result<Option<Form>> {
+        cx.went_via("forms");
+        self.seen(sum, cx, |mut seen| {
+            seen.total(cx)?.map(|form| seen.valuer.arena.export(form, cx.budget)).transpose()
+        })
     }
 
     /// The canonical form in normal play; `None`, with the reason on record, if it is not determined.

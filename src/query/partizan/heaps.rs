@@ -26,15 +26,18 @@ impl Tables {
     }
 }
 
+/// A table as far as it has come.
+#[derive(Default)]
+pub struct Grown {
+    codes: Rc<Store>,
+    law: Option<Rc<Pattern>>,
+    /// Whether no heap so far has needed a search.
+    is_whole: bool,
+}
+
 /// Grows the table towards `length`, and looks for a proof each time that it has doubled. Past a
 /// short table, a proof ends the work.
-fn grow(
-    game: &Game,
-    length: usize,
-    play: Play,
-    work: u64,
-    cx: &Cx,
-) -> Result<(Rc<Store>, Option<Rc<Pattern>>)> {
+pub fn grow(game: &Game, length: usize, play: Play, work: u64, cx: &Cx) -> Result<Grown> {
     let (table, law) = &mut game.caches.winners.borrow_mut().0[play as usize];
     let extend = || {
         while !table.is_closed
@@ -48,10 +51,11 @@ fn grow(
         }
         Ok(())
     };
-    if game.rules.is_on_heaps() && !game.plain {
+    if game.rules.is_on_heaps() {
         cx.budget.within(work, extend)?;
     }
-    Ok((table.codes.clone(), law.clone()))
+    let is_whole = game.rules.is_on_heaps() && !table.is_closed;
+    Ok(Grown { codes: table.codes.clone(), law: law.clone(), is_whole })
 }
 
 fn prove(game: &Game, codes: &Rc<Store>, cx: &Cx) -> Result<Option<Rc<Pattern>>> {
@@ -76,8 +80,8 @@ fn by_table(sum: &Sum, play: Play, work: u64, cx: &Cx) -> Result<Option<Fact>> {
         return Ok(None);
     }
     let code = match grow(game, heap.saturating_add(1), play, cx.budget.scaled(work), cx)? {
-        (codes, _) if heap < codes.len() => Some(codes.at(heap)),
-        (_, Some(law)) => {
+        Grown { codes, .. } if heap < codes.len() => Some(codes.at(heap)),
+        Grown { law: Some(law), .. } => {
             cx.rest_on(law.basis());
             law.fact(position, cx)?.and_then(|fact| Some(fact.value.finite()?.clamped() as u32))
         }
@@ -97,9 +101,10 @@ pub(super) fn stretch(
     let Some(heaps) = positions.heaps().filter(|heaps| heaps.len() > heaps.start) else {
         return Ok(None);
     };
-    let (codes, range) = match grow(game, heaps.end, play, cx.budget.scaled(UTMOST), cx)? {
-        (codes, _) if heaps.end <= codes.len() => (codes, heaps),
-        (_, Some(law)) if let Some(codes) = law.tabulate(heaps.clone(), cx)? => {
+    let grown = game.engine.winners(game, heaps.end, play, cx.budget.scaled(UTMOST), cx)?;
+    let (codes, range) = match grown {
+        Grown { codes, .. } if heaps.end <= codes.len() => (codes, heaps),
+        Grown { law: Some(law), .. } if let Some(codes) = law.tabulate(heaps.clone(), cx)? => {
             cx.rest_on(law.basis());
             (codes.into(), 0..heaps.len())
         }
@@ -170,11 +175,9 @@ impl Solver {
         formulas: bool,
         cx: &Cx,
     ) -> Result<Survey> {
-        let (mut codes, law) = grow(game, length, play, work, cx)?;
-        cx.went_via(if game.plain { "reference" } else { "table" });
-        let is_whole = !game.plain
-            && game.rules.is_on_heaps()
-            && !game.caches.winners.borrow().0[play as usize].0.is_closed;
+        let Grown { mut codes, law, is_whole } =
+            game.engine.winners(game, length, play, work, cx)?;
+        cx.went_via(game.engine.via("table"));
         if law.is_none() && !is_whole {
             let rest = Positions::Run(
                 codes.len().into(),

@@ -6,7 +6,7 @@ mod heaps;
 use std::rc::Rc;
 
 pub(super) use forms::Values;
-pub(super) use heaps::Tables;
+pub(super) use heaps::{Grown, Tables, grow};
 
 use super::sum_step::SumStep;
 use super::thresholds::{CHEAP, PATIENT, QUICK_FORM};

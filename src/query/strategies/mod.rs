@@ -7,7 +7,6 @@ pub mod grid;
 pub mod memo;
 pub mod pattern;
 pub mod pruned;
-pub mod reference;
 pub mod search;
 pub mod sieve;
 pub mod sizes;

@@ -1,0 +1,182 @@
+//! The engine that picks among tables, searches and patterns.
+
+use std::rc::Rc;
+
+use super::{Engine, Shortcuts};
+use crate::diagnostic::Result;
+use crate::eval::{Cx, Position};
+use crate::forms::Form;
+use crate::number::{Int, IntSet};
+use crate::pattern::{Pattern, Restriction, Sample, prove_interval, prove_share};
+use crate::query::moves::Ranked;
+use crate::query::partizan::{self, Grown};
+use crate::query::periods::Extent;
+use crate::query::plan::{PLAN, WITHOUT_PATTERNS};
+use crate::query::side::Side;
+use crate::query::strategy::Step;
+use crate::query::thresholds::LOOK;
+use crate::query::{Census, Column, Game, Positions, Pretending, Solver, Sum, Survey};
+use crate::rules::Ruleset;
+use crate::solver::{Fact, Genus, Play, Remoteness, Want};
+
+pub struct Fast;
+
+impl Engine for Fast {
+    fn name(&self) -> &'static str {
+        "auto"
+    }
+
+    fn describe(&self, game: &Game, cx: &Cx) -> Result<String> {
+        game.describe_search(cx)
+    }
+
+    fn via(&self, source: &'static str) -> &'static str {
+        source
+    }
+
+    fn fact(&self, solver: &Solver, sum: &Sum, play: Play, want: Want, cx: &Cx) -> Result<Fact> {
+        solver.settle(sum, play, want, cx)
+    }
+
+    fn fact_at(
+        &self,
+        game: &Game,
+        position: &Position,
+        play: Play,
+        want: Want,
+        cx: &Cx,
+    ) -> Result<Fact> {
+        game.fact(position, play, want, cx)
+    }
+
+    fn column(
+        &self,
+        solver: &Solver,
+        game: &Rc<Game>,
+        positions: &Positions,
+        play: Play,
+        want: Want,
+        cx: &Cx,
+    ) -> Result<Column> {
+        solver.column(game, positions, play, want, cx)
+    }
+
+    fn remoteness(&self, solver: &Solver, sum: &Sum, play: Play, cx: &Cx) -> Result<Remoteness> {
+        solver.search_remoteness(sum, play, cx)
+    }
+
+    fn genus(&self, solver: &Solver, sum: &Sum, cx: &Cx) -> Result<Option<Genus>> {
+        solver.genus_by_tameness_or_forms(sum, cx)
+    }
+
+    fn form(&self, solver: &Solver, sum: &Sum, cx: &Cx) -> Result<Option<Form>> {
+        solver.form_by_parts(sum, cx)
+    }
+
+    fn winning_moves(
+        &self,
+        solver: &Solver,
+        sum: &Sum,
+        play: Play,
+        most: usize,
+        cx: &Cx,
+    ) -> Result<Ranked> {
+        solver.moves_by_values_or_search(sum, play, most, cx)
+    }
+
+    fn plan(&self) -> &'static [Step] {
+        PLAN
+    }
+
+    fn plan_for_terms(&self) -> &'static [Step] {
+        WITHOUT_PATTERNS
+    }
+
+    fn terms(&self, side: &Side, length: usize, want: Want) -> Sample {
+        side.tabled_terms(length, want)
+    }
+
+    fn extend_terms(
+        &self,
+        side: &mut Side,
+        length: usize,
+        want: Want,
+        work: u64,
+        cx: &Cx,
+    ) -> Result<()> {
+        side.extend_terms(length, want, work, cx)
+    }
+
+    fn next_length(&self, side: &Side, length: usize, extent: Extent, cx: &Cx) -> Option<usize> {
+        side.next_length(length, extent, cx)
+    }
+
+    /// Its verifier has done all that it can.
+    fn confirm(&self, _: &Game, _: &Pretending, _: &Cx) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Shortcuts for Fast {
+    fn affords_terms(&self, side: &Side, length: usize, cx: &Cx) -> bool {
+        side.table.work() + side.table.forecast(length) <= cx.budget.scaled(4 * LOOK)
+    }
+
+    fn law_of_rules(&self, rules: &Ruleset, play: Play, cx: &Cx) -> Result<Option<Pattern>> {
+        if play == Play::Misere {
+            return Ok(None);
+        }
+        Ok(prove_interval(rules, cx)?.or(prove_share(rules, cx)?))
+    }
+
+    fn fit(
+        &self,
+        side: &mut Side,
+        want: Want,
+        restriction: Restriction,
+        cx: &Cx,
+    ) -> Result<Option<Survey>> {
+        side.fit(want, restriction, cx).map(Some)
+    }
+
+    fn winners(&self, game: &Game, length: usize, play: Play, work: u64, cx: &Cx) -> Result<Grown> {
+        partizan::grow(game, length, play, work, cx)
+    }
+
+    fn far_census(
+        &self,
+        game: &Game,
+        low: &Int,
+        high: &Int,
+        play: Play,
+        cx: &Cx,
+    ) -> Result<Option<Census>> {
+        game.far_census(low, high, play, cx)
+    }
+
+    fn far_losses(
+        &self,
+        game: &Game,
+        low: &Int,
+        high: &Int,
+        play: Play,
+        cx: &Cx,
+    ) -> Result<Option<Int>> {
+        game.far_losses(low, high, play, cx)
+    }
+
+    fn is_tame_through(&self, game: &Game, last: &Int, cx: &Cx) -> Result<bool> {
+        game.is_tame_through(last, cx)
+    }
+
+    fn count_by_quotient(
+        &self,
+        game: &Game,
+        range: &IntSet,
+        heaps: &Int,
+        modulus: Option<&Int>,
+        cx: &Cx,
+    ) -> Result<Option<Int>> {
+        game.count_by_quotient(range, heaps, modulus, cx)
+    }
+}
