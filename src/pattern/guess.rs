@@ -5,11 +5,10 @@ use super::families::{self, Candidate, periodic};
 use super::formula::{Formula, Structure};
 use super::sample::{ENDLESS, Square};
 use super::synthesis::find_formula;
-use super::{Conjecture, Example, Input, Law, Pattern, Period, Sample};
+use super::{Conjecture, Example, Input, Law, Pattern, Period, Sample, TermKind};
 use crate::diagnostic::{Result, unless_faulty};
 use crate::eval::Cx;
 use crate::number::Int;
-use crate::solver::Want;
 
 /// The fresh terms that a formula must get right for each of its free parts.
 const EVIDENCE: usize = 16;
@@ -155,8 +154,7 @@ impl Pattern {
         };
         Ok(Self {
             law: Law::Formula(formula.into()),
-            want: Want::Outcome,
-            is_coded: false,
+            kind: TermKind::Outcome,
             domain: self.domain.clone(),
             obstacle: self.obstacle.clone(),
             basis: self.basis.clone(),

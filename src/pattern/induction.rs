@@ -69,14 +69,14 @@ impl Pattern {
         let logic = Logic::new(Algebra { base, budget: cx.budget }, &[])?;
         let (rise, law) = (logic.first_rise(rules)?, logic.relation(self)?);
         let failure = logic
-            .first_failure(rules, &law, play, self.want)?
+            .first_failure(rules, &law, play, self.want())?
             .map(|heap| (heap, "it breaks the rules there"));
         let limit =
             rise.map(|heap| (heap, "a move from it goes up")).into_iter().chain(failure).min();
         // A period or an automaton is printed as the very table that was read here.
         let same = match &self.law {
             Law::Formula(formula) if formula.family != families::automatic::FAMILY => {
-                match logic.gives(formula.function(), &law, self.want) {
+                match logic.gives(formula.function(), &law, self.want()) {
                     Err(error) if error.is(Fault::Unreadable) && self.automaton().is_some() => {
                         false
                     }
@@ -98,12 +98,13 @@ impl Pattern {
     /// induction does not reach.
     fn by_induction(mut self, verdict: Verdict, rules: &Ruleset, cx: &Cx) -> Result<Self> {
         let Verdict { states, largest, same, limit } = verdict;
+        let want = self.want();
         let dfao: Option<Dfao> = self.automaton().cloned();
         let base: usize = dfao.as_ref().map_or_else(|| base_for(rules.nodes()), |dfao| dfao.base);
         if let (Law::Formula(formula), Some(dfao)) = (&mut self.law, dfao) {
             // What is shown must be what was proved, so a formula that only agreed on a sample gives way.
             if !same {
-                let plain = families::automatic::candidate(dfao.clone(), self.want);
+                let plain = families::automatic::candidate(dfao.clone(), want);
                 **formula = Formula::compile(plain.family, plain.program, cx)?;
                 formula.summary = plain.summary;
             }
@@ -113,7 +114,7 @@ impl Pattern {
             let why = format!("the pattern does not reach {}: {why}", brief(&heap));
             return Ok(self.ending_at(heap).noting(&why));
         }
-        let equation: &str = match self.want {
+        let equation: &str = match want {
             Want::Value => "the formula at n is the mex of the formula over the options of n",
             Want::Outcome => "the formula calls n lost exactly when it calls no option of n lost",
         };
@@ -128,7 +129,7 @@ impl Pattern {
         ];
         let figures =
             vec![("base", base as u64), ("states", states as u64), ("largest", largest as u64)];
-        Ok(Self::proved(self.law, self.want, 0, Citation { theorem: INDUCTION, argument, figures }))
+        Ok(Self::proved(self.law, want, 0, Citation { theorem: INDUCTION, argument, figures }))
     }
 }
 
@@ -158,7 +159,7 @@ impl Conjecture {
         let (logic, pattern) =
             (Logic::new(Algebra { base: 2, budget: cx.budget }, &[])?, &self.pattern);
         let solves =
-            || logic.solves_pairs(rules, &logic.on_pairs(pattern)?, true, play, pattern.want);
+            || logic.solves_pairs(rules, &logic.on_pairs(pattern)?, true, play, pattern.want());
         if !pattern.covers_all() || decided(cx, solves)? != Ok(true) {
             return Ok(Induction::Open(self));
         }
@@ -171,9 +172,9 @@ impl Conjecture {
             "So by induction the formula is right everywhere.".into(),
         ];
         let figures = vec![("base", 2), ("largest", largest as u64)];
-        let Pattern { law, want, .. } = self.pattern;
+        let want = self.pattern.want();
         Ok(Induction::Settled(Pattern::proved(
-            law,
+            self.pattern.law,
             want,
             0,
             Citation { theorem: INDUCTION, argument, figures },

@@ -15,6 +15,7 @@ mod restricted;
 mod sample;
 mod share;
 mod synthesis;
+mod term_kind;
 mod theorems;
 pub mod tree;
 mod trial;
@@ -33,6 +34,7 @@ pub use program::Program;
 pub use restricted::prove_share;
 pub use sample::{ENDLESS, Sample, Square};
 pub use synthesis::{Example, Input, Restriction, synthesise};
+pub use term_kind::TermKind;
 pub use theorems::{
     candidate_period, prove_interval, prove_partizan_period, prove_period, prove_quotient,
 };
@@ -64,9 +66,7 @@ struct Domain {
 #[derive(Debug)]
 pub struct Pattern {
     law: Law,
-    pub want: Want,
-    /// Whether its values stand for the outcomes of a partizan game.
-    pub is_coded: bool,
+    pub kind: TermKind,
     domain: Domain,
     /// Why it could not be proved.
     pub obstacle: Option<String>,
@@ -85,7 +85,7 @@ impl Pattern {
                 .collect();
             domain.end = (!period.is_finite()).then(|| period.preperiod.into());
         }
-        Self { law, want, is_coded: false, domain, obstacle: None, basis, record: None }
+        Self { law, kind: want.into(), domain, obstacle: None, basis, record: None }
     }
 
     fn proved(law: Law, want: Want, start: usize, proof: Citation) -> Self {
@@ -97,8 +97,15 @@ impl Pattern {
         )
     }
 
-    fn of_codes(self) -> Self {
-        Self { is_coded: true, ..self }
+    /// The same law, where its terms are of this kind. They must be held as they were when it was fitted.
+    fn of_kind(self, kind: TermKind) -> Self {
+        debug_assert_eq!(kind.held_as(), self.want());
+        Self { kind, ..self }
+    }
+
+    /// Whether the law gives numbers, or only whether they are 0.
+    pub fn want(&self) -> Want {
+        self.kind.held_as()
     }
 
     pub fn basis(&self) -> &Basis {
@@ -138,12 +145,12 @@ impl Pattern {
 
     /// The law as `let` lines that define `g`.
     pub fn source(&self) -> String {
-        self.program().with_letters(self.is_coded).to_string()
+        self.program().with_letters(self.kind.is_by_starter()).to_string()
     }
 
     /// The same as trees.
     pub fn bindings(&self) -> Vec<std::sync::Arc<crate::syntax::ast::Binding>> {
-        self.program().with_letters(self.is_coded).bindings()
+        self.program().with_letters(self.kind.is_by_starter()).bindings()
     }
 
     /// The law as a person would write it, where that is shorter than the source.
@@ -225,6 +232,6 @@ impl Pattern {
 
     /// The fact at `position`, which rests on [`Self::basis`]; `None` outside the domain.
     pub fn fact(&self, position: &Position, cx: &Cx) -> Result<Option<Fact>> {
-        Ok(self.term(position, cx)?.map(|term| sample::decode(term, self.want)))
+        Ok(self.term(position, cx)?.map(|term| sample::decode(term, self.want())))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::formula::Structure;
 use super::period::first_repeat;
-use super::{Formula, Law, Pattern, Period, Sample};
+use super::{Formula, Law, Pattern, Period, Sample, TermKind};
 use crate::basis::Citation;
 use crate::diagnostic::Result;
 use crate::eval::Cx;
@@ -34,7 +34,8 @@ pub fn prove_period(
 /// The same for the coded outcomes of a partizan game.
 pub fn prove_partizan_period(rules: &Ruleset, codes: &Sample, cx: &Cx) -> Result<Option<Pattern>> {
     let Some(lookback) = rules.joint_lookback(cx)? else { return Ok(None) };
-    Ok(bounded_lookback(lookback, codes, "outcomes", cx)?.map(Pattern::of_codes))
+    let pattern = bounded_lookback(lookback, codes, "outcomes", cx)?;
+    Ok(pattern.map(|pattern| pattern.of_kind(TermKind::PartizanOutcome)))
 }
 
 /// Proves the period of the elements of a verified partial quotient, which is then the whole one.

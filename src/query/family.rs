@@ -1,6 +1,5 @@
 //! Patterns along a family of positions with one parameter. They are only ever checked.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use super::thresholds::LOOK;
@@ -8,7 +7,7 @@ use super::{Solver, Sum, Survey, despite_limits};
 use crate::diagnostic::{Result, unless_faulty};
 use crate::eval::{Cx, Position};
 use crate::number::Int;
-use crate::pattern::{Conjecture, Sample, Subject, fit_sequence};
+use crate::pattern::{Sample, Subject, TermKind, fit_sequence};
 use crate::rules::Ruleset;
 use crate::solver::{PartizanOutcome, Play, Store, Want};
 
@@ -44,6 +43,10 @@ pub(super) fn first_terms(
     Ok((terms, start))
 }
 
+fn kind_for(sum: &Sum, want: Want) -> TermKind {
+    if sum.is_partizan() { TermKind::PartizanOutcome } else { want.into() }
+}
+
 pub struct Family<'a> {
     solver: &'a Solver,
     member: &'a dyn Fn(&Int) -> Result<Sum>,
@@ -57,14 +60,14 @@ impl<'a> Family<'a> {
         Self { solver, member, play, rules: Vec::new() }
     }
 
-    /// In a partizan game, the term is the coded outcome if `may_code`.
-    fn term(&self, sum: &Sum, want: Want, may_code: bool, cx: &Cx) -> Result<Option<u32>> {
-        let is_coded = may_code && sum.is_partizan();
-        let fact = self.solver.ask(sum, cx, |desk| match is_coded {
-            true => Ok(PartizanOutcome::coded(PartizanOutcome::of(desk.starts(self.play)?))),
-            false => desk.fact(self.play, want),
+    fn term(&self, sum: &Sum, kind: TermKind, cx: &Cx) -> Result<Option<u32>> {
+        let fact = self.solver.ask(sum, cx, |desk| match kind {
+            TermKind::Value | TermKind::Outcome => desk.fact(self.play, kind.tells()),
+            TermKind::PartizanOutcome => {
+                Ok(PartizanOutcome::coded(PartizanOutcome::of(desk.starts(self.play)?)))
+            }
         })?;
-        Ok(Sample::encode(&fact.on(cx), if is_coded { Want::Value } else { want }))
+        Ok(Sample::encode(&fact.on(cx), kind.held_as()))
     }
 
     /// The period of the terms, or if `formulas` are wanted any pattern in them.
@@ -75,23 +78,19 @@ impl<'a> Family<'a> {
         upto: Option<usize>,
         cx: &Cx,
     ) -> Result<Survey> {
-        let (is_coded, may_code) = (Cell::new(false), formulas || want == Want::Outcome);
+        let mut kind = TermKind::from(want);
         let (terms, start) = first_terms(upto, cx, |index| {
             let sum = (self.member)(&index.into())?;
-            is_coded.set(may_code && sum.is_partizan());
+            // A partizan game has no values: `guess` turns to its outcomes, and `period` fails.
+            kind =
+                if formulas || want == Want::Outcome { kind_for(&sum, want) } else { want.into() };
             if self.rules.is_empty() {
                 self.rules = sum.rules();
             }
-            self.term(&sum, want, may_code, cx)
+            self.term(&sum, kind, cx)
         })?;
-        let sample = Sample::new(
-            terms.into(),
-            start,
-            usize::MAX,
-            if is_coded.get() { Want::Value } else { want },
-        );
-        let found = fit_sequence(&sample, formulas, cx)?;
-        let found = if is_coded.get() { found.map(Conjecture::of_codes) } else { found };
+        let sample = Sample::new(terms.into(), start, usize::MAX, kind.held_as());
+        let found = fit_sequence(&sample, formulas, cx)?.map(|found| found.of_kind(kind));
         Ok(Survey::tried(found, sample.len(), &mut self, cx)?.on(cx))
     }
 }
@@ -116,7 +115,8 @@ impl Subject for Family<'_> {
     }
 
     fn solve(&mut self, point: &Position, want: Want, cx: &Cx) -> Result<Option<u32>> {
-        self.term(&(self.member)(&point.coordinates()[0])?, want, true, cx)
+        let sum = (self.member)(&point.coordinates()[0])?;
+        self.term(&sum, kind_for(&sum, want), cx)
     }
 
     fn rules(&self) -> Vec<Rc<Ruleset>> {

@@ -58,7 +58,7 @@ impl Side {
         if let Some(values) = survey
             .pattern
             .as_ref()
-            .filter(|pattern| pattern.want == Want::Value && want == Want::Outcome)
+            .filter(|pattern| pattern.want() == Want::Value && want == Want::Outcome)
         {
             survey.pattern = Some(values.of_outcomes(cx)?.into());
         }
@@ -139,7 +139,7 @@ impl Side {
     }
 
     fn refutes(&self, pattern: &Pattern, cx: &Cx) -> Result<bool> {
-        pattern.is_refuted_by(&self.terms(usize::MAX, pattern.want), cx)
+        pattern.is_refuted_by(&self.terms(usize::MAX, pattern.want()), cx)
     }
 
     /// Whether a period, if the table has one, can be proved from the shape of the rules.

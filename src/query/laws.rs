@@ -78,7 +78,7 @@ impl Laws {
     }
 
     pub fn keep_proved(&mut self, pattern: Rc<Pattern>, length: usize) {
-        let want = pattern.want;
+        let want = pattern.want();
         self.keep(want, Survey { pattern: Some(pattern), length, ..Survey::default() }, u64::MAX);
     }
 

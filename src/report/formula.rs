@@ -1,7 +1,7 @@
 //! The results of `guess` and `export`.
 
 use super::{Block, Content, Data, Document, Ink};
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, TermKind};
 use crate::query::Survey;
 use crate::solver::Want;
 
@@ -32,17 +32,17 @@ impl Content for Guessed {
             document.prose("`help guess` lists the families that were tried.", Ink::Plain);
             return document;
         };
-        let of = if pattern.is_coded { Want::Outcome } else { pattern.want };
-        if of != self.asked && !pattern.is_coded {
+        let of = pattern.kind.tells();
+        if of != self.asked && !pattern.kind.is_by_starter() {
             let doubt = format!("No formula fits the {asked}, but one fits the outcomes.");
             document.prose(doubt, Ink::Doubt);
         }
         let meaning =
-            if pattern.want == Want::Outcome { ", true where the mover loses" } else { "" };
+            if pattern.kind == TermKind::Outcome { ", true where the mover loses" } else { "" };
         let (terms, family) = (self.terms(of), pattern.family());
         document.prose(format!("A formula for the {terms} ({family}){meaning}:"), Ink::Strong);
         match pattern.period() {
-            None if pattern.is_coded => {}
+            None if pattern.kind.is_by_starter() => {}
             None => pattern.summary().iter().for_each(|line| document.prose(line, Ink::Plain)),
             Some(period) => document.prose(
                 match period.saltus {
@@ -72,7 +72,7 @@ impl Content for Guessed {
     fn data(&self) -> Data<'_> {
         let pattern = self.survey.pattern.as_deref();
         let of = |pattern: &Pattern| {
-            if pattern.want == Want::Value && !pattern.is_coded { "values" } else { "outcomes" }
+            if pattern.kind.tells() == Want::Value { "values" } else { "outcomes" }
         };
         Data::default()
             .put("formula", pattern.map(Pattern::source))

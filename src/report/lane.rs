@@ -7,6 +7,7 @@ use once_cell::sync::Lazy;
 use super::Json;
 use super::ink::{Cell, Ink};
 use crate::forms::Form;
+use crate::pattern::TermKind;
 use crate::query::Column;
 use crate::solver::{Fact, Grundy, Outcome, PartizanOutcome, Want};
 
@@ -33,6 +34,15 @@ pub struct Lane {
     pub want: Want,
     pub column: Column,
     pub code: Code,
+}
+
+impl From<TermKind> for Code {
+    fn from(kind: TermKind) -> Self {
+        match kind {
+            TermKind::Value | TermKind::Outcome => Self::Themselves,
+            TermKind::PartizanOutcome => Self::Winners,
+        }
+    }
 }
 
 impl Code {

@@ -72,11 +72,7 @@ impl Content for Periodicity {
         let saltus = if saltus > 0 { format!(" and saltus {saltus}") } else { String::new() };
         let head = format!("The {terms} have period {length}{saltus}, with preperiod {start}.");
         let mut document = Document::paragraph(head, Ink::Strong);
-        document.period(
-            period,
-            pattern.want,
-            if pattern.is_coded { Code::Winners } else { Code::Themselves },
-        );
+        document.period(period, pattern.want(), pattern.kind.into());
         document.argument(pattern.basis());
         document
     }

@@ -113,13 +113,8 @@ pub fn export(call: &mut Call) -> Result<()> {
         return call.emit(&Exported(None));
     };
     let basis: Basis = call.cx.basis();
-    let what: &str = match pattern.want {
-        _ if pattern.is_coded => "outcomes (0 is P, 1 is L, 2 is R, 3 is N)",
-        Want::Value => "Sprague-Grundy values",
-        Want::Outcome => "losing positions",
-    };
     let mut remarks: Vec<String> = vec![
-        format!("The {} of {subject}", call.label(what)),
+        format!("The {} of {subject}", call.label(pattern.kind.description())),
         format!("Status: {}", report::basis_in_words(&basis)),
     ];
     remarks.extend(basis.notes.iter().map(|note| format!("Note: {note}")));

@@ -54,7 +54,7 @@ fn automaton(call: &mut Call) -> Result<()> {
         brief(&game.name),
         dfao.base
     );
-    call.emit(&Machine { labels: call.labels(title)?, dfao, want: pattern.want })
+    call.emit(&Machine { labels: call.labels(title)?, dfao, want: pattern.want() })
 }
 
 pub fn graph(call: &mut Call) -> Result<()> {

@@ -37,7 +37,7 @@ impl Logic<'_> {
                 if let (true, [Structure::Recurrence(recurrence), ..]) =
                     (formula.exact, &formula.structures[..])
                     && let Some(law) =
-                        self.of_recurrence(recurrence, formula.function(), pattern.want)? =>
+                        self.of_recurrence(recurrence, formula.function(), pattern.want())? =>
             {
                 Ok(law)
             }

@@ -42,7 +42,7 @@ impl Terms {
 
     pub(super) fn want(&self) -> Want {
         match self {
-            Self::Heaps(pattern) | Self::Pairs(pattern) => pattern.want,
+            Self::Heaps(pattern) | Self::Pairs(pattern) => pattern.want(),
             Self::Rows(rows) => rows.want,
         }
     }

@@ -27,7 +27,7 @@ impl Logic<'_> {
     /// A formula on pairs, as the evaluator would run it. One for outcomes is true at the term 0.
     pub fn on_pairs(&self, pattern: &Pattern) -> Result<Relation> {
         let Law::Formula(formula) = &pattern.law else { return self.of_rows(0, &[]) };
-        let (body, want) = (&formula.function().body, pattern.want);
+        let (body, want) = (&formula.function().body, pattern.want());
         let is = |term: Linear| self.equal(&term, &Linear::var(2));
         let when = |loses: bool| {
             self.and(self.holds(body, loses, &pair())?, || is(Linear::fixed(i64::from(!loses))))

@@ -20,7 +20,7 @@ use std::rc::Rc;
 pub use asked::Reply;
 pub(super) use record::Record;
 
-use super::{Input, Law, Pattern, Period, Sample};
+use super::{Input, Law, Pattern, Period, Sample, TermKind};
 use crate::basis::Basis;
 use crate::budget::SECOND;
 use crate::diagnostic::{Result, brief};
@@ -109,9 +109,9 @@ impl Conjecture {
         Self::on_sample(Law::Period(period), sample)
     }
 
-    /// The same, where the terms stand for the outcomes of a partizan game.
-    pub fn of_codes(self) -> Self {
-        Self { pattern: self.pattern.of_codes(), ..self }
+    /// The same, where the terms of its sample are of this kind.
+    pub fn of_kind(self, kind: TermKind) -> Self {
+        Self { pattern: self.pattern.of_kind(kind), ..self }
     }
 
     /// The pattern for its table alone, where it needs no trial.

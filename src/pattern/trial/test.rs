@@ -6,12 +6,12 @@ use super::record::Watched;
 use super::{Failure, Trial};
 use crate::budget::SECOND;
 use crate::diagnostic::{Error, Fault, Halt, Result, brief, unless_faulty};
-use crate::eval::{Part, Position, Question, Value};
+use crate::eval::{Part, Position, Value};
 use crate::flow::{EachUntil, GO_ON, leave_if};
 use crate::forms::Player;
 use crate::number::{Int, mex};
 use crate::rules::{Choice, Ruleset, Skim};
-use crate::solver::{Outcome, PartizanOutcome, Play, Want};
+use crate::solver::{Outcome, PartizanOutcome, Want};
 
 /// How hard one test tries.
 #[derive(Clone, Copy)]
@@ -178,7 +178,7 @@ impl Trial<'_> {
             Ok(
                 match trial
                     .cx
-                    .strictly(|| trial.subject.solve(point, trial.pattern.want, trial.cx))?
+                    .strictly(|| trial.subject.solve(point, trial.pattern.want(), trial.cx))?
                 {
                     None => Finding::Unclear,
                     Some(term) if own == term.into() => Finding::Obeys,
@@ -198,7 +198,7 @@ impl Trial<'_> {
                 return Ok(Finding::Unclear);
             };
             let skim = Skim::of_ends(effort.turns);
-            if !trial.pattern.is_coded {
+            if !trial.pattern.kind.is_by_starter() {
                 return trial.follows(&Step { point, rules, from, reply: None }, &own, &skim);
             }
             let mut findings = Vec::new();
@@ -213,7 +213,7 @@ impl Trial<'_> {
     }
 
     fn follows(&self, step: &Step, own: &Int, skim: &Skim) -> Result<Finding> {
-        let is_outcome = self.pattern.want == Want::Outcome || self.pattern.is_coded;
+        let is_outcome = self.pattern.kind.tells() == Want::Outcome;
         let mut reached = Reached::default();
         let mut note = |term: Option<Int>| {
             // A lost option settles an outcome, and one with the position's own value refutes that.
@@ -250,11 +250,9 @@ impl Trial<'_> {
     /// The term of what a move leaves. Only normal-play values add.
     fn term_of_sum(&self, parts: &[Position], step: &Step) -> Result<Option<Int>> {
         let play = self.subject.play();
-        let adds =
-            play == Play::Normal && self.pattern.want == Want::Value && !self.pattern.is_coded;
         let mut total = match parts {
             [] => play.terminal().into(),
-            [_, _, ..] if !adds => return Ok(None),
+            [_, _, ..] if !self.pattern.kind.adds(play) => return Ok(None),
             _ => Int::ZERO,
         };
         for part in parts {
@@ -282,14 +280,7 @@ impl Trial<'_> {
 
     /// The term of a position in another game, as that game's solver gives it.
     fn term_elsewhere(&self, part: &Part, step: &Step) -> Result<Int> {
-        let question =
-            match (self.pattern.want == Want::Value && !self.pattern.is_coded, self.subject.play())
-            {
-                (true, Play::Normal) => Question::Sg,
-                (true, Play::Misere) => Question::MisereSg,
-                (false, Play::Normal) => Question::Outcome,
-                (false, Play::Misere) => Question::MisereOutcome,
-            };
+        let question = self.pattern.kind.question(self.subject.play());
         let sum = Value::Sum(vec![part.clone()].into());
         let term = match self.cx.oracle.ask(question, part.game.as_ref(), &sum, self.cx)? {
             Value::Int(value) => Some(value),

@@ -6,7 +6,8 @@ use crate::diagnostic::{Error, Result};
 use crate::eval::{Cx, Position};
 use crate::number::Int;
 use crate::pattern::{
-    Conjecture, Pattern, Sample, Square, fit_sequence, guess_on_pairs, prove_partizan_period,
+    Conjecture, Pattern, Sample, Square, TermKind, fit_sequence, guess_on_pairs,
+    prove_partizan_period,
 };
 use crate::query::subjects::OfGame;
 use crate::query::thresholds::{LOOK, LOOK_LEAST, PARTIZAN_TABLE, SHORT, UTMOST};
@@ -209,7 +210,8 @@ impl Solver {
         };
         let mut subject =
             OfGame { rules: game.rules.clone(), play, line: None, compute: Box::new(compute) };
-        Survey::tried(found.map(Conjecture::of_codes), length, &mut subject, cx)
+        let found = found.map(|found| found.of_kind(TermKind::PartizanOutcome));
+        Survey::tried(found, length, &mut subject, cx)
     }
 
     fn survey_pairs(

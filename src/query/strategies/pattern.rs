@@ -116,7 +116,7 @@ pub fn checked(side: &mut Side, question: &Question, cx: &Cx) -> Result<Attempt>
         }
     };
     if let Tested::Breaks(why) = &tested {
-        side.laws.withdraw(pattern.want, why);
+        side.laws.withdraw(pattern.want(), why);
     }
     Ok(tested.attempt(&pattern))
 }
@@ -175,7 +175,7 @@ fn answer(side: &mut Side, question: &Question, pattern: &Rc<Pattern>, cx: &Cx) 
     if let Some(heaps) = positions.heaps() {
         if let Some(terms) = pattern.tabulate(heaps.clone(), cx)? {
             return Ok(Attempt::ByLaw(
-                Column::Dense(terms.into(), 0..heaps.len(), pattern.want),
+                Column::Dense(terms.into(), 0..heaps.len(), pattern.want()),
                 basis,
             ));
         }

@@ -4,9 +4,8 @@ use super::helpers;
 use super::language::Language::{Cpp, Python, Rust};
 use super::translate::Translator;
 use crate::diagnostic::join;
-use crate::pattern::Program;
 use crate::pattern::tree::{sum, var};
-use crate::solver::Want;
+use crate::pattern::{Program, TermKind};
 use crate::syntax::Mentions;
 use crate::syntax::ast::{Arith, Binding, Expr, ExprKind, Operator, Relation};
 
@@ -59,7 +58,7 @@ impl Translator {
     fn function(&mut self, function: &Binding) -> String {
         let (language, int, name) = (self.language, self.int, self.global(&function.name.text));
         let tests =
-            self.want == Want::Outcome && ["g", Program::LAW].contains(&&*function.name.text);
+            self.kind == TermKind::Outcome && ["g", Program::LAW].contains(&&*function.name.text);
         let kind = if tests { "bool" } else { int };
         // Several calls on one path would take time in proportion to n, unless results are kept.
         let remembers = function.recursions() > 1;

@@ -17,7 +17,7 @@ use translate::Translator;
 
 /// The code for `pattern`. `remarks` open its comment.
 pub fn export(pattern: &Pattern, language: Language, remarks: &[String]) -> Result<String> {
-    let (program, want) = (pattern.program(), pattern.want);
+    let program = pattern.program();
     let (bindings, exact) = (program.bindings(), language == Language::Python);
 
     let bounds = if exact {
@@ -35,8 +35,8 @@ pub fn export(pattern: &Pattern, language: Language, remarks: &[String]) -> Resu
             return Err(error.help("write `export python`, whose integers have no limit"));
         }
     };
-    let mut translator = Translator::new(language, int, want, bounds.signed);
-    (translator.on_list, translator.is_coded) = (program.on_list, pattern.is_coded);
+    let mut translator = Translator::new(language, int, pattern.kind, bounds.signed);
+    translator.on_list = program.on_list;
     let code = translator.program(&bindings);
     let needs = match int {
         _ if code.contains("__int128") => ". It needs 128-bit integers, so GCC or Clang on 64 bits",

@@ -6,7 +6,7 @@ use super::helpers;
 use super::language::Language::{self, Cpp, Python, Rust};
 use crate::diagnostic::join;
 use crate::number::Int;
-use crate::solver::Want;
+use crate::pattern::TermKind;
 use crate::syntax::ast::{Arith, Expr, ExprKind, Operator, Relation};
 
 /// Code, and how tightly it binds: 0 needs brackets anywhere, and 9 nowhere.
@@ -16,27 +16,31 @@ pub struct Translator {
     pub language: Language,
     /// The type of numbers.
     pub int: &'static str,
-    pub want: Want,
+    pub kind: TermKind,
     /// The quotients and remainders that must round down, where C++ and Rust round towards 0.
     signed: HashSet<String>,
     /// Whether the formula is a function of the list `a`.
     pub on_list: bool,
-    /// Whether it gives the coded outcomes of a partizan game.
-    pub is_coded: bool,
+
     /// The declarations so far, and the helpers that have been called.
     pub tables: Vec<String>,
     pub helpers: Vec<&'static str>,
 }
 
 impl Translator {
-    pub fn new(language: Language, int: &'static str, want: Want, signed: HashSet<String>) -> Self {
+    pub fn new(
+        language: Language,
+        int: &'static str,
+        kind: TermKind,
+        signed: HashSet<String>,
+    ) -> Self {
         Self {
             language,
             int,
-            want,
+            kind,
             signed,
             on_list: false,
-            is_coded: false,
+
             tables: Vec::new(),
             helpers: Vec::new(),
         }
@@ -44,7 +48,7 @@ impl Translator {
 
     /// Every name starts with the main function's, so that none collides with the contestant's own.
     pub fn global(&self, name: &str) -> String {
-        let main = if self.is_coded { "outcome" } else { ["sg", "loses"][self.want as usize] };
+        let main = self.kind.function_name();
         if name == "g" { main.into() } else { format!("{main}_{name}") }
     }
 
