@@ -4,15 +4,15 @@ use super::Program;
 use super::tree::{call, define, quote, sum, var};
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::eval::{Builtin, Node, Op};
+use crate::eval::{Node, Op};
 use crate::number::Int;
-use crate::rules::{Ruleset, Target};
-use crate::syntax::ast::{Arith, Relation};
+use crate::rules::{Affine, Ruleset, Target};
+use crate::syntax::ast::Relation;
 
 /// With a divisor up to this, the law is also a recurrence by residues.
 pub(super) const SMALL: i64 = 64;
 
-/// `(times * n + plus) / over`, rounded down.
+/// An [`Affine`] form whose numbers fit a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Share {
     pub(super) times: i64,
@@ -21,78 +21,24 @@ pub struct Share {
 }
 
 impl Share {
-    const HEAP: Self = Self { times: 1, plus: 0, over: 1 };
-
-    fn fixed(plus: i64) -> Self {
-        Self { times: 0, plus, over: 1 }
-    }
-
-    fn add(self, other: Self) -> Option<Self> {
-        let (whole, part) = if self.over == 1 {
-            (self, other)
-        } else {
-            (Some(other).filter(|other| other.over == 1)?, self)
-        };
-        let sum = |own: i64, more: i64| more.checked_mul(part.over)?.checked_add(own);
-        Some(Self {
-            times: sum(part.times, whole.times)?,
-            plus: sum(part.plus, whole.plus)?,
-            ..part
-        })
-    }
-
-    fn negated(self) -> Option<Self> {
-        Some(Self {
-            times: self.times.checked_neg()?,
-            plus: (self.over - 1).checked_sub(self.plus)?,
-            ..self
-        })
-    }
-
-    fn of(node: &Node) -> Option<Self> {
-        let divided = |share: Self, by: &Node| {
-            Some(Self {
-                over: share.over.checked_mul(by.as_int()?.to_i64().filter(|&by| by > 0)?)?,
-                ..share
-            })
-        };
-        match &node.op {
-            Op::Slot(0) => Some(Self::HEAP),
-            Op::Const(_) => node.as_int()?.to_i64().map(Self::fixed),
-            Op::Arith(Arith::Add, pair) => Self::of(&pair[0])?.add(Self::of(&pair[1])?),
-            Op::Arith(Arith::Sub, pair) => Self::of(&pair[0])?.add(Self::of(&pair[1])?.negated()?),
-            Op::Arith(Arith::Mul, pair) => match [Self::of(&pair[0])?, Self::of(&pair[1])?] {
-                [Self { times: 0, plus: by, over: 1 }, Self { times, plus, over: 1 }]
-                | [Self { times, plus, over: 1 }, Self { times: 0, plus: by, over: 1 }] => {
-                    Some(Self {
-                        times: times.checked_mul(by)?,
-                        plus: plus.checked_mul(by)?,
-                        over: 1,
-                    })
-                }
-                _ => None,
-            },
-            Op::Arith(Arith::Div, pair) => divided(Self::of(&pair[0])?, &pair[1]),
-            Op::Builtin(Builtin::Ceil, pair) => {
-                divided(Self::of(&pair[0])?.negated()?, &pair[1])?.negated()
-            }
-            _ => None,
-        }
-    }
-
     /// The most that can be taken, if the rules allow just the amounts from 1 to that.
     pub(super) fn most_taken(rules: &Ruleset) -> Option<Self> {
         let only = itertools::Itertools::exactly_one(rules.moves()).ok()?;
         (rules.is_on_heaps() && rules.conditions().next().is_none() && only.loops.is_empty())
             .then_some(())?;
         let [Node { op: Op::Range(ends), .. }] = only.target.nodes() else { return None };
-        let amount = |end: &Node| Self::HEAP.add(Self::of(end)?.negated()?);
+        let amount = |end: &Node| Affine::HEAP.minus(&Affine::of(end)?);
         let (least, most) = match only.target {
-            Target::Take(_) => (Self::of(&ends[0])?, Self::of(&ends[1])?),
+            Target::Take(_) => (Affine::of(&ends[0])?, Affine::of(&ends[1])?),
             _ => (amount(&ends[1])?, amount(&ends[0])?),
         };
+        let most = Self {
+            times: most.times.to_i64()?,
+            plus: most.plus.to_i64()?,
+            over: most.over.to_i64()?,
+        };
         let rises_slowly = 0 < most.times && most.times < most.over && most.plus < most.over;
-        (least == Self::fixed(1) && rises_slowly && most.plus > -(1 << 60)).then_some(most)
+        (least == Affine::fixed(Int::ONE) && rises_slowly && most.plus > -(1 << 60)).then_some(most)
     }
 
     fn at(self, heap: &Int) -> Int {

@@ -54,9 +54,11 @@ impl Ruleset {
                 last + first
             )));
         }
-        let Some(end) = &self.end else { return Ok(None) };
+        if self.end.is_none() {
+            return Ok(None);
+        }
         for heap in crate::number::IntSet::range(Int::ONE, last.clone()).iter() {
-            if cx.budget.spend(20).and_then(|()| end.truth(&mut Frame::new([heap]), cx))? {
+            if cx.budget.spend(20).and_then(|()| self.ends_at(&[heap], cx))? {
                 return Ok(None);
             }
         }

@@ -1,5 +1,6 @@
 //! Clauses to a [`Ruleset`], the options of a position, and the shape that engines go by.
 
+mod affine;
 mod choice;
 mod compile;
 mod doubts;
@@ -19,6 +20,7 @@ mod skim;
 mod spelling;
 mod stay;
 mod take_break;
+mod threshold;
 mod tiling;
 mod trap;
 
@@ -28,6 +30,7 @@ use std::sync::Arc;
 
 use once_cell::unsync::OnceCell;
 
+pub use affine::Affine;
 pub use choice::{Choice, Heaps};
 pub use edges::Edges;
 pub use listed::Options;
@@ -38,12 +41,13 @@ pub use shape::Shape;
 pub use skim::Skim;
 pub use stay::Stay;
 pub use take_break::TakeBreak;
+pub use threshold::Threshold;
 pub use tiling::{NEGATED, Patch, SmallBoards, Tiling};
 pub use trap::Trap;
 
 use crate::basis::Basis;
 use crate::diagnostic::{Error, Result, Span, brief};
-use crate::eval::{GameDef, GameRef, Kind, Loops, Node, Op, Position, Value};
+use crate::eval::{Cx, Frame, GameDef, GameRef, Kind, Loops, Node, Op, Position, Value};
 use crate::forms::Player;
 use crate::number::{Int, IntSet};
 use crate::syntax::OctalCode;
@@ -216,6 +220,19 @@ impl Ruleset {
     /// The guards and the `end:` condition.
     pub fn conditions(&self) -> impl Iterator<Item = &Node> {
         self.end.iter().chain(self.clauses.iter().filter_map(|clause| clause.guard.as_ref()))
+    }
+
+    /// Whether, in a game on one heap, `end:` and each guard and filter change at most once as it grows.
+    pub fn has_only_thresholds(&self) -> bool {
+        let filters = self.moves().flat_map(|one| &one.loops.filter);
+        self.is_on_heaps()
+            && self.conditions().chain(filters).all(|test| Threshold::of(test).is_some())
+    }
+
+    /// Whether `end:` holds at these coordinates, which need not be those of a position.
+    pub fn ends_at(&self, coordinates: &[Int], cx: &Cx) -> Result<bool> {
+        let Some(end) = &self.end else { return Ok(false) };
+        end.truth(&mut Frame::new(coordinates.iter().cloned()), cx)
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = &Node> {

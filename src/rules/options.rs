@@ -341,9 +341,7 @@ impl Walk<'_> {
 
     /// An option below 0 is no move, but one that `end:` matches may have been meant to end the game.
     fn drop_negative(&self, option: &Position) -> Result<()> {
-        let Some(end) = &self.rules.end else { return Ok(()) };
-        let mut frame = Frame::new(option.coordinates().iter().cloned());
-        if unless_faulty(end.truth(&mut frame, self.cx))? != Some(true) {
+        if unless_faulty(self.rules.ends_at(option.coordinates(), self.cx))? != Some(true) {
             return Ok(());
         }
         let axis = option.coordinates().iter().position(Int::is_negative).unwrap_or(0);

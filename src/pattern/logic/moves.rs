@@ -40,7 +40,7 @@ impl Logic<'_> {
         {
             return Err(unreadable(span));
         }
-        let slots: [Linear; 1] = [heap()];
+
         let legal = |heaps: &[Linear]| {
             let one = |part: &Linear| self.at_most(&Linear::fixed(0), part);
             self.and(
@@ -50,15 +50,23 @@ impl Logic<'_> {
                 || test(heaps),
             )
         };
-        let holds = |test: &Option<Node>, absent: bool| {
-            test.as_ref().map_or(Ok(Dfa::constant(absent)), |test| self.holds(test, true, &slots))
+        self.some_move(rules, &[heap()], &|one| self.one_move(one, rules.least_amount(), &legal))
+    }
+
+    /// The positions where play has not ended, and a clause applies with a move that `passes`.
+    pub(super) fn some_move(
+        &self,
+        rules: &Ruleset,
+        position: Slots,
+        passes: &dyn Fn(&Move) -> Result<Dfa>,
+    ) -> Result<Dfa> {
+        let holds = |test: &Option<Node>, absent: bool| match test {
+            None => Ok(Dfa::constant(absent)),
+            Some(test) if test.always_gives(&[Kind::Truth]) => self.holds(test, true, position),
+            Some(test) => Err(unreadable(&test.span)),
         };
         let clauses = rules.clauses.iter().map(|clause| {
-            self.and(holds(&clause.guard, true)?, || {
-                self.any(
-                    clause.moves.iter().map(|one| self.one_move(one, rules.least_amount(), &legal)),
-                )
-            })
+            self.and(holds(&clause.guard, true)?, || self.any(clause.moves.iter().map(passes)))
         });
         self.and(holds(&rules.end, false)?.not(), || self.any(clauses))
     }

@@ -54,11 +54,6 @@ impl Logic<'_> {
 
     /// The pairs that have an option which passes `test`. A move that stays put counts as one.
     fn some_pair(&self, rules: &Ruleset, test: &dyn Fn(&[Linear]) -> Result<Dfa>) -> Result<Dfa> {
-        let holds = |test: &Option<Node>, absent: bool| match test {
-            None => Ok(Dfa::constant(absent)),
-            Some(test) if test.always_gives(&[Kind::Truth]) => self.holds(test, true, &pair()),
-            Some(test) => Err(unreadable(&test.span)),
-        };
         let legal = |to: Vec<Linear>| {
             let natural = |at: usize| self.at_most(&Linear::fixed(0), &to[at]);
             self.and(self.and(natural(0)?, || natural(1))?, || test(&to))
@@ -67,10 +62,7 @@ impl Logic<'_> {
             let both = target(one).ok_or_else(|| unreadable(&one.span))?;
             self.some_turn(&one.loops, 0, &pair(), &|slots| self.numbers(&both, slots, &legal))
         };
-        let clauses = rules.clauses.iter().map(|clause| {
-            self.and(holds(&clause.guard, true)?, || self.any(clause.moves.iter().map(one_move)))
-        });
-        self.and(holds(&rules.end, false)?.not(), || self.any(clauses))
+        self.some_move(rules, &pair(), &one_move)
     }
 
     /// Whether `law` is right at every pair that it gives a term, and if `whole`, gives all one.

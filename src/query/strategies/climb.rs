@@ -3,16 +3,14 @@
 //! Every option is a·n + b, so its residue follows from that of n. If the conditions and the
 //! stretches of the options are the same at both ends of a span, they are the same throughout.
 
-use super::stretches::is_threshold;
 use crate::diagnostic::{Error, Result, unless_faulty};
-use crate::eval::{Cx, Frame, Node, Op, Position};
+use crate::eval::{Cx, Frame, Node, Position};
 use crate::number::{Int, mex};
 use crate::query::Column;
 use crate::query::side::Side;
 use crate::query::strategy::{Attempt, Question};
-use crate::rules::{Heaps, Move, Ruleset, Target};
+use crate::rules::{Affine, Heaps, Move, Ruleset, Target, Threshold};
 use crate::solver::{Fact, Play};
-use crate::syntax::ast::{Arith, Relation};
 
 /// A stretch may have any period that divides this.
 const PERIOD: usize = 60;
@@ -29,20 +27,14 @@ pub struct Climb {
     failed: bool,
 }
 
-fn is_affine(node: &Node) -> bool {
-    match &node.op {
-        Op::Slot(0) => true,
-        Op::Arith(Arith::Add | Arith::Sub, pair) => pair.iter().all(is_affine),
-        Op::Arith(Arith::Mul, pair) => {
-            pair.iter().all(is_affine) && pair.iter().any(|factor| factor.as_int().is_some())
-        }
-        _ => node.as_int().is_some(),
-    }
-}
-
 fn target(one: &Move) -> Option<&Node> {
     match &one.target {
-        Target::Value(node) if one.loops.sets.is_empty() && is_affine(node) => Some(node),
+        Target::Value(node)
+            if one.loops.sets.is_empty()
+                && Affine::of(node).is_some_and(|form| form.is_whole()) =>
+        {
+            Some(node)
+        }
         _ => None,
     }
 }
@@ -50,10 +42,9 @@ fn target(one: &Move) -> Option<&Node> {
 /// Whether there is no move from `top` or any larger heap.
 fn has_ended(top: &Int, rules: &Ruleset, cx: &Cx) -> Result<bool> {
     let stays = |test: &Option<Node>, truth: bool| match test {
-        Some(test @ Node { op: Op::Compare(_, links), .. }) => Ok::<_, Error>(
-            matches!(links[0].0, Relation::Gt | Relation::Ge) == truth
-                && test.truth(&mut Frame::new([top.clone()]), cx)? == truth,
-        ),
+        Some(test) if Threshold::of(test) == Some(Threshold { lasting: truth }) => {
+            Ok::<_, Error>(test.truth(&mut Frame::new([top.clone()]), cx)? == truth)
+        }
         _ => Ok(false),
     };
     let mut all_barred = true;
@@ -178,11 +169,9 @@ fn top(rules: &Ruleset) -> Int {
 }
 
 pub fn accepts(rules: &Ruleset) -> bool {
-    let filters = rules.moves().flat_map(|one| &one.loops.filter);
     top(rules).bits() > NEAR_BITS
-        && rules.is_on_heaps()
+        && rules.has_only_thresholds()
         && rules.moves().all(|one| target(one).is_some())
-        && rules.conditions().chain(filters).all(is_threshold)
 }
 
 pub fn attempt(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Result<Attempt> {

@@ -2,7 +2,7 @@
 //! they end share the reversed edges.
 
 use crate::diagnostic::{Result, unless_faulty};
-use crate::eval::{Cx, Frame, Position};
+use crate::eval::{Cx, Position};
 use crate::query::Column;
 use crate::query::side::Side;
 use crate::query::strategy::{Attempt, Question};
@@ -45,9 +45,8 @@ pub fn attempt(side: &mut Side, question: &Question, cx: &Cx) -> Result<Attempt>
             (if side.play == Play::Misere { Outcome::N } else { Outcome::P }, Vec::new());
         for (at, vertex) in graph.vertices.iter().enumerate() {
             cx.budget.spend(20)?;
-            let ended =
-                side.rules.end.as_ref().map(|end| end.truth(&mut Frame::new([vertex.clone()]), cx));
-            let Some(ended) = unless_faulty(ended.unwrap_or(Ok(false)))? else {
+            let ended = side.rules.ends_at(std::slice::from_ref(vertex), cx);
+            let Some(ended) = unless_faulty(ended)? else {
                 return Ok(Attempt::PASS);
             };
             ends.extend((ended || graph.degrees[at] == 0).then_some((at, at_end)));

@@ -11,7 +11,6 @@ use crate::query::side::Side;
 use crate::query::strategy::{Attempt, Question};
 use crate::rules::{Move, Ruleset, Target};
 use crate::solver::{Fact, Play};
-use crate::syntax::ast::Relation;
 
 /// The heaps that are taken from the table.
 const FIRST: usize = 64;
@@ -22,12 +21,6 @@ pub struct Stretches {
     runs: Vec<(Int, u32)>,
     end: Int,
     failed: bool,
-}
-
-/// Whether a condition changes at most once.
-pub(super) fn is_threshold(node: &Node) -> bool {
-    matches!(&node.op, Op::Compare(left, links) if left.rises() && matches!(&links[..],
-        [(Relation::Lt | Relation::Le | Relation::Gt | Relation::Ge, right)] if right.as_int().is_some()))
 }
 
 /// The least and the greatest option of a move.
@@ -115,7 +108,7 @@ pub fn accepts(rules: &Ruleset) -> bool {
         one.loops.is_empty()
             && ends(&one.target).is_some_and(|ends| ends.into_iter().all(Node::rises))
     };
-    rules.is_on_heaps() && rules.conditions().all(is_threshold) && rules.moves().all(is_plain)
+    rules.has_only_thresholds() && rules.moves().all(is_plain)
 }
 
 pub fn attempt(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Result<Attempt> {
