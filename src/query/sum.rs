@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use itertools::Itertools;
-
 use super::thresholds::{CANCELLED_BITS, CHEAP};
 use super::{Game, Positions};
 use crate::diagnostic::{Error, Result, unless_faulty};
@@ -99,15 +97,8 @@ impl Sum {
         let mut moves = Vec::new();
         for (part, (game, from)) in self.parts.iter().enumerate() {
             let rules = self.games[*game].rules.of(self.turn()?);
-            let skim = Skim::of_ends(2000);
-            let mut options = Vec::new();
-            let mut keep = |heaps: &[Position]| {
-                cx.push(&mut options, heaps.iter().cloned().sorted().collect::<Heaps>()).and(GO_ON)
-            };
-            _ = rules.skim(from, &skim, cx, &mut |choice| skim.each(choice, cx, &mut keep))?;
-            // What was skipped may hold the only moves there are.
-            let options = if options.is_empty() { rules.options(from, cx)? } else { options };
-            moves.extend(options.into_iter().sorted().dedup().map(|to| Move { part, to }));
+            let options = rules.some_options(from, &Skim::of_ends(2000), cx)?;
+            moves.extend(options.into_iter().map(|to| Move { part, to }));
         }
         Ok(moves)
     }

@@ -49,15 +49,18 @@ impl Ruleset {
 
     /// The options in increasing order, each with its heaps sorted, and none twice.
     pub fn options(&self, from: &Position, cx: &Cx) -> Result<Vec<Heaps>> {
-        let mut options: Vec<Heaps> = Vec::new();
-        self.each_option(from, cx, &mut |option| {
-            let mut heaps: Heaps = option.into();
-            heaps.sort_unstable();
-            cx.push(&mut options, heaps)
-        })?;
-        sort(&mut options, cx.budget)?;
-        options.dedup();
-        Ok(options)
+        let mut options = Vec::new();
+        self.each_option(from, cx, &mut |option| cx.push(&mut options, sorted(option)))?;
+        distinct(options, cx)
+    }
+
+    /// The same, but of very many options only some.
+    pub fn some_options(&self, from: &Position, skim: &Skim, cx: &Cx) -> Result<Vec<Heaps>> {
+        let mut options = Vec::new();
+        let mut keep = |option: &[Position]| cx.push(&mut options, sorted(option)).and(GO_ON);
+        _ = self.skim(from, skim, cx, &mut |choice| skim.each(choice, cx, &mut keep))?;
+        // What was skipped may hold the only moves there are.
+        if options.is_empty() { self.options(from, cx) } else { distinct(options, cx) }
     }
 
     pub fn has_move(&self, from: &Position, cx: &Cx) -> Result<bool> {
@@ -84,6 +87,18 @@ impl Ruleset {
             error.amend(|d| _ = d.position.get_or_insert_with(position))
         })
     }
+}
+
+fn sorted(option: &[Position]) -> Heaps {
+    let mut heaps = Heaps::from(option);
+    heaps.sort_unstable();
+    heaps
+}
+
+fn distinct(mut options: Vec<Heaps>, cx: &Cx) -> Result<Vec<Heaps>> {
+    sort(&mut options, cx.budget)?;
+    options.dedup();
+    Ok(options)
 }
 
 /// The kinds of option that a walk has come across.
