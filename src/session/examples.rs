@@ -14,15 +14,15 @@ const ON_A_HEAP: &str = "sg 0..31; plot 0..200; play 15";
 fn game(def: &GameDef) -> Json {
     let doc = &def.syntax.doc;
     let tried = doc.iter().find_map(|line| line.strip_prefix("Try: ")).unwrap_or(ON_A_HEAP);
-    let comments =
-        doc.iter().filter(|line| !line.starts_with("Try: ")).map(|line| format!("# {line}\n"));
+    let prose = doc.iter().filter(|line| !line.starts_with("Try: ")).collect_vec();
+    let comments = prose.iter().map(|line| format!("# {line}\n"));
     let script = format!(
         "{}{}\n\n{}\n",
         join(comments, ""),
         def.syntax.span.text(),
         tried.replace("; ", "\n")
     );
-    json!({"name": join(&def.syntax.name, ""), "about": doc.first(), "doc": doc.iter().filter(|line| !line.starts_with("Try: ")).join(" "), "script": script})
+    json!({"name": join(&def.syntax.name, ""), "about": doc.first(), "doc": join(&prose, " "), "script": script})
 }
 
 /// The games and the lessons, each with a name, a line about it, and a script.
