@@ -142,10 +142,10 @@ impl Game {
         work: u64,
         cx: &Cx,
     ) -> Result<Option<Rc<Pretending>>> {
-        // The extension has to reach its own limit first, to remember that this much work is too little.
+        // The extension applies `work` itself, to remember what was too little. The attempt adds only
+        // the limit of the command's patience.
         let extend = || self.pretending(largest.saturating_add(1), cx.budget.scaled(work), cx);
-        let Some(found) = unless_faulty(cx.budget.attempt(work + work / 8, extend))?.flatten()
-        else {
+        let Some(found) = unless_faulty(cx.budget.attempt(u64::MAX, extend))?.flatten() else {
             return Ok(None);
         };
         if largest >= found.elements.len() {

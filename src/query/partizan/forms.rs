@@ -43,20 +43,25 @@ impl Seen<'_> {
     }
 }
 
-/// A strategy that fails leaves the question to the next, which may not need what it failed on.
+/// Runs `search` with as much of `work` as patience allows, and tells it how much that is. One that fails
+/// leaves the question to the next step, which may not need what it failed on.
 fn attempt(
     work: u64,
     cx: &Cx,
-    wins: impl FnOnce() -> Result<Option<bool>>,
+    search: impl FnOnce(u64) -> Result<Option<Verdict>>,
 ) -> Result<Option<Fact>> {
-    let (before, wins) = (cx.budget.spent(), cx.budget.within(cx.budget.patient(work), wins));
-    let wins = unless_faulty(wins)?;
-    if wins == Some(None) {
-        // The search that follows keeps some patience, however long this took.
-        cx.budget.waste((cx.budget.spent() - before) / 32);
+    let before = cx.budget.spent();
+    let allowed = cx.budget.patient(work);
+    let searched = unless_faulty(cx.budget.within(allowed, || search(allowed)))?;
+    match searched.and_then(|verdict| verdict.unwrap_or(Some(Verdict::TooHard))) {
+        Some(Verdict::Settled(fact)) => Ok(fact.outcome.map(Fact::of_outcome)),
+        Some(Verdict::TooHard) => {
+            // The search that follows keeps some patience, however long this took.
+            cx.budget.waste((cx.budget.spent() - before) / 32);
+            Ok(None)
+        }
+        Some(Verdict::Cycle | Verdict::Unsuited) | None => Ok(None),
     }
-    let wins = wins.flatten().flatten();
-    Ok(wins.map(|wins| Fact::of_outcome(if wins { Outcome::N } else { Outcome::P })))
 }
 
 /// A form needs every position below, and that pays only where positions fall into parts. One list,
@@ -144,23 +149,27 @@ impl Solver {
 
     pub(super) fn by_canonical_form(&self, sum: &Sum, work: u64, cx: &Cx) -> Result<Option<Fact>> {
         let mover = sum.turn()?;
-        attempt(work, cx, || {
+        attempt(work, cx, |_| {
             self.seen(sum, cx, |mut seen| {
                 let total = if *seen.loops { None } else { seen.total(cx)? };
-                total.map(|total| seen.valuer.arena.is_won(total, mover, cx.budget)).transpose()
+                let Some(total) = total else { return Ok(None) };
+                let wins = seen.valuer.arena.is_won(total, mover, cx.budget)?;
+                Ok(Some(Verdict::Settled(Fact::of_outcome(if wins {
+                    Outcome::N
+                } else {
+                    Outcome::P
+                }))))
             })
         })
     }
 
     pub(super) fn by_duel(&self, sum: &Sum, work: u64, cx: &Cx) -> Result<Option<Fact>> {
         let mover = sum.turn()?;
-        attempt(work, cx, || {
+        // The limit covers the forms of the light parts too. The duel is told it, to give up when it
+        // foresees needing far more.
+        attempt(work, cx, |allowed| {
             self.seen(sum, cx, |Seen { valuer, duel, own, rest, .. }| {
-                let work = cx.budget.patient(work);
-                Ok(match duel.settle(own.into_iter(), (rest, mover), valuer, work, cx)? {
-                    Verdict::Settled(fact) => Some(fact.outcome == Some(Outcome::N)),
-                    _ => None,
-                })
+                duel.settle(own.into_iter(), (rest, mover), valuer, allowed, cx).map(Some)
             })
         })
     }
