@@ -17,9 +17,10 @@ use crate::syntax::ast::{Expr, Wanted};
 #[derive(Clone)]
 pub struct Tokens {
     source: Arc<Source>,
-    /// The file's name from any folder, and the hash of its text.
+    /// The file's name from any folder.
     path: Arc<str>,
-    hash: u128,
+    /// The hash of its text. Only the web page takes one, to read on in a later job.
+    hash: Option<u128>,
     read: usize,
 }
 
@@ -32,14 +33,19 @@ fn is_other_number(unsigned: &str) -> bool {
 }
 
 impl Tokens {
-    fn open(path: &str, from: &Span, cx: &Cx) -> Result<Self> {
+    fn open(path: &str, from: &Span, is_page: bool, cx: &Cx) -> Result<Self> {
         let name = if path == "-" { "<stdin>" } else { path };
-        Ok(Self::new(name, &beside(path, from).to_string_lossy(), &cx.oracle.read(path, from)?))
+        let text = cx.oracle.read(path, from)?;
+        Ok(Self::new(name, &beside(path, from).to_string_lossy(), &text, is_page))
     }
 
-    fn new(name: &str, path: &str, text: &str) -> Self {
-        let hash = xxh3_128(text.as_bytes());
+    fn new(name: &str, path: &str, text: &str, is_page: bool) -> Self {
+        let hash = is_page.then(|| xxh3_128(text.as_bytes()));
         Self { source: Source::new(name, text), path: path.into(), hash, read: 0 }
+    }
+
+    fn stored_hash(&self) -> String {
+        self.hash.map(|hash| format!("{hash:x}")).unwrap_or_default()
     }
 
     fn next(&mut self, wanted: &Wanted) -> Result<Value> {
@@ -119,16 +125,16 @@ pub enum Input {
 impl Input {
     /// The hash of the open file, and how much of it has been read.
     pub fn place(&self) -> Option<(u128, usize)> {
-        if let Self::Open(tokens) = self { Some((tokens.hash, tokens.read)) } else { None }
+        if let Self::Open(tokens) = self { Some((tokens.hash?, tokens.read)) } else { None }
     }
 
     pub fn stored(&self) -> stored::Input {
         match self {
             Self::Standard => stored::Input::Standard,
-            Self::Open(Tokens { path, hash, read, .. }) => stored::Input::Open {
-                name: path.to_string(),
-                hash: format!("{hash:x}"),
-                read: *read,
+            Self::Open(tokens) => stored::Input::Open {
+                name: tokens.path.to_string(),
+                hash: tokens.stored_hash(),
+                read: tokens.read,
             },
             Self::Lost(why) => stored::Input::Lost(keeper::refusal(why)),
         }
@@ -141,8 +147,8 @@ impl Input {
             stored::Input::Lost(why) => Self::Lost(recall::refusal(why)),
             stored::Input::Open { name, hash, read } => {
                 let file = read_data(files, name.as_ref()).ok();
-                match file.map(|text| Tokens::new(&name, &name, &text)) {
-                    Some(tokens) if format!("{:x}", tokens.hash) == hash => {
+                match file.map(|text| Tokens::new(&name, &name, &text, true)) {
+                    Some(tokens) if tokens.stored_hash() == hash => {
                         Self::Open(Tokens { read, ..tokens })
                     }
                     _ => Self::Lost(
@@ -158,7 +164,7 @@ impl Input {
 impl Session {
     pub(super) fn input_from(&mut self, file: &Expr, cx: &Cx) -> Result<()> {
         let opened = Resolver::evaluate(file, &self.scope, cx)
-            .and_then(|path| Tokens::open(path.as_text()?, &file.span, cx));
+            .and_then(|path| Tokens::open(path.as_text()?, &file.span, self.printer.is_page, cx));
         match opened {
             Ok(tokens) => self.input = Input::Open(tokens),
             Err(limit) if limit.is_limit() => {
@@ -189,7 +195,7 @@ impl Session {
 
     fn read_on(&mut self, all: &[Wanted], span: &Span, cx: &Cx) -> Result<()> {
         let mut tokens = match &self.input {
-            Input::Standard => Tokens::open("-", span, cx)?,
+            Input::Standard => Tokens::open("-", span, self.printer.is_page, cx)?,
             Input::Open(tokens) => tokens.clone(),
             Input::Lost(limit) => return Err(limit.clone()),
         };
