@@ -21,9 +21,10 @@ const TRIES: usize = 2;
 pub struct Quiz {
     question: String,
     answer: Value,
-    /// Whether the answer is a list of moves, which may be given in any order.
-    is_unordered: bool,
-    reasoning: Notice,
+    /// The expression that gave the answer.
+    node: Node,
+    /// Unless it is left until a wrong reply needs it.
+    reasoning: Option<Notice>,
     replies: Vec<String>,
 }
 
@@ -33,7 +34,11 @@ pub fn quiz(call: &mut Call) -> Result<()> {
     let question = text.as_text().map_err(|error| error.at(&question.span))?.into();
     let node = Resolver::new(&call.session.scope, call.cx).node(expr)?;
     let answer = node.value(&mut Frame::default(), call.cx)?;
-    let quiz = Quiz::new(question, answer, &node, call)?;
+    let mut quiz = Quiz { question, answer, node, reasoning: None, replies: Vec::new() };
+    // At a terminal, the wait for a reply uses up the command's time. On the page, each reply has its own.
+    if !call.session.printer.is_viewed() {
+        quiz.reasoning = Some(quiz.explain(call)?);
+    }
     call.converse(quiz)
 }
 
@@ -72,7 +77,8 @@ fn lists_moves(node: &Node) -> bool {
 }
 
 impl Quiz {
-    fn new(question: String, answer: Value, node: &Node, call: &Call) -> Result<Self> {
+    fn explain(&self, call: &Call) -> Result<Notice> {
+        let Self { answer, node, .. } = self;
         // The answer stands without its reasoning.
         let found = call.cx.apart(|| call.cx.budget.within(SECOND, || reasoning(node, call)));
         let reasoning = unless_faulty(found)?.and_then(|(found, _)| found.flatten());
@@ -86,21 +92,20 @@ impl Quiz {
             }
             notice
         };
-        let reasoning = reasoning.unwrap_or_else(plainly);
-        Ok(Self {
-            question,
-            answer,
-            is_unordered: lists_moves(node),
-            reasoning,
-            replies: Vec::new(),
-        })
+        Ok(reasoning.unwrap_or_else(plainly))
     }
 
     pub fn resume(memory: stored::Quiz, recall: &Recall, call: &Call) -> Result<Self> {
         let [_, expr] = call.exactly()?;
         let node = Resolver::new(&call.session.scope, call.cx).node(expr)?;
-        let quiz = Self::new(memory.question, recall.value(memory.answer)?, &node, call)?;
-        Ok(Self { replies: memory.replies, ..quiz })
+        let answer = recall.value(memory.answer)?;
+        Ok(Self {
+            question: memory.question,
+            answer,
+            node,
+            reasoning: None,
+            replies: memory.replies,
+        })
     }
 
     /// A value in a form that is the same for all right answers.
@@ -111,7 +116,8 @@ impl Quiz {
             }
             _ => value.clone(),
         };
-        if self.is_unordered { sorted(value) } else { value.clone() }
+        // Moves may be given in any order.
+        if lists_moves(&self.node) { sorted(value) } else { value.clone() }
     }
 
     /// Whether a reply is the answer; `None` if it is no answer of that kind at all.
@@ -151,21 +157,22 @@ impl Quiz {
         }
     }
 
-    fn finish(&mut self, is_right: Option<bool>) -> Next {
+    fn finish(&mut self, is_right: Option<bool>, call: &Call) -> Result<Next> {
         let mut notice = Notice::default();
         match is_right {
             Some(true) => notice.prose("Right!", Ink::Lost),
-            Some(false) if self.replies.is_empty() => notice
-                .prose(format!("The answer is {}.", self.shown_answer()), Ink::Marked)
-                .append(std::mem::take(&mut self.reasoning)),
-            Some(false) => notice
-                .prose(format!("No, the answer is {}.", self.shown_answer()), Ink::Marked)
-                .append(std::mem::take(&mut self.reasoning)),
+            Some(false) => {
+                let lead = if self.replies.is_empty() { "The" } else { "No, the" };
+                let reasoning = self.reasoning.take().map_or_else(|| self.explain(call), Ok)?;
+                notice
+                    .prose(format!("{lead} answer is {}.", self.shown_answer()), Ink::Marked)
+                    .append(reasoning)
+            }
             None => notice.prose(format!("Answer: {}", self.shown_answer()), Ink::Plain),
         };
         notice.field("question", &*self.question).field("answer", Json::from(&self.answer));
         notice.field("replies", self.replies.clone()).field("right", is_right);
-        Next::Done(Box::new(Explanation(notice)))
+        Ok(Next::Done(Box::new(Explanation(notice))))
     }
 }
 
@@ -174,8 +181,10 @@ impl Dialogue for Quiz {
         let (budget, has_tried) = (call.session.budget(), !self.replies.is_empty());
         match reply {
             Reply::Nothing => _ = talk.prose(&self.question, Ink::Strong),
-            Reply::Silence | Reply::Pick(_) => return Ok(self.finish(has_tried.then_some(false))),
-            Reply::Line(line) if line.trim().is_empty() => return Ok(self.finish(Some(false))),
+            Reply::Silence | Reply::Pick(_) => {
+                return self.finish(has_tried.then_some(false), call);
+            }
+            Reply::Line(line) if line.trim().is_empty() => return self.finish(Some(false), call),
             Reply::Line(line) => {
                 match self.is_right(line.trim(), &Cx::new(&budget, call.cx.oracle)) {
                     None => {
@@ -193,7 +202,7 @@ impl Dialogue for Quiz {
                     Some(is_right) => {
                         self.replies.push(line.trim().into());
                         if is_right || self.replies.len() == TRIES {
-                            return Ok(self.finish(Some(is_right)));
+                            return self.finish(Some(is_right), call);
                         }
                         talk.prose("Not quite. Try once more.", Ink::Doubt);
                     }
