@@ -111,8 +111,6 @@ pub enum Halt {
     Time,
     Memory,
     Work,
-    /// A visitor has seen all that it needs.
-    Enough,
 }
 
 #[derive(Clone, Debug)]
@@ -159,6 +157,11 @@ impl Error {
     /// Whether the limit on time or on memory was reached.
     pub fn is_limit(&self) -> bool {
         matches!(self, Self::Halt(Halt::Time | Halt::Memory))
+    }
+
+    /// Whether the input is at fault, where a stop or a failure to write is not.
+    pub fn is_fault(&self) -> bool {
+        matches!(self, Self::Bad(_))
     }
 
     pub fn is(&self, fault: Fault) -> bool {
@@ -224,6 +227,23 @@ pub fn counted(count: usize, noun: &str) -> String {
 pub fn unless_faulty<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(Error::Bad(_)) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// The same, and `None` too where memory ran out: for work that is only worth a try, and whose memory
+/// is free again once it has failed.
+pub fn unless_faulty_or_full<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(Error::Halt(Halt::Memory)) => Ok(None),
+        other => unless_faulty(other),
+    }
+}
+
+/// `None` where there were more items or options than can be listed. Any other fault is passed on.
+pub fn unless_too_many<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.is(Fault::TooMany) => Ok(None),
         other => other.map(Some),
     }
 }

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use super::Positions;
-use super::caches::Cache;
 use super::laws::Survey;
 use super::side::Side;
 use super::thresholds::LOOK;
@@ -27,9 +26,7 @@ const LONGEST: usize = 1 << 24;
 
 /// For the values and for the outcomes: the length of the table when it was last compared with the pattern.
 #[derive(Default)]
-struct Compared([usize; 2]);
-
-impl Cache for Compared {}
+pub(super) struct Compared([usize; 2]);
 
 impl Side {
     /// A formula for the values, or else for the outcomes; only for those if `want` says so.
@@ -61,7 +58,7 @@ impl Side {
         if let Some(values) = survey
             .pattern
             .as_ref()
-            .filter(|pattern| pattern.want == Want::Value && want == Want::Outcome)
+            .filter(|pattern| pattern.want() == Want::Value && want == Want::Outcome)
         {
             survey.pattern = Some(values.of_outcomes(cx)?.into());
         }
@@ -101,11 +98,11 @@ impl Side {
         if let Some(survey) = self.laws.looked(want, upto.map_or(effort, |_| u64::MAX)) {
             // The table may have grown since, to contradict the pattern.
             let grown = self.table.len() > survey.length
-                && self.caches.get::<Compared>().borrow().0[want as usize] < self.table.len();
+                && self.caches.compared.0[want as usize] < self.table.len();
             let pattern = survey.pattern.as_ref().filter(|_| grown);
             if !pattern.map_or(Ok(false), |pattern| self.refutes(pattern, cx))? {
-                self.caches.get::<Compared>().borrow_mut().0[want as usize] = self.table.len();
-                cx.went_via(if self.plain { "reference" } else { "pattern" });
+                self.caches.compared.0[want as usize] = self.table.len();
+                cx.went_via(self.engine.via("pattern"));
                 return Ok(survey.clone());
             }
             self.laws.keep(want, Survey::default(), 0);
@@ -122,8 +119,10 @@ impl Side {
             _ => &[Restriction::None],
         };
         for &restriction in kinds {
-            if !self.plain && survey.pattern.is_none() && survey.doubts.is_empty() {
-                let fitted = self.fit(want, restriction, cx)?;
+            if survey.pattern.is_none()
+                && survey.doubts.is_empty()
+                && let Some(fitted) = self.engine.fit(self, want, restriction, cx)?
+            {
                 survey =
                     if fitted.pattern.is_some() || survey.length == 0 { fitted } else { survey };
             }
@@ -140,7 +139,7 @@ impl Side {
     }
 
     fn refutes(&self, pattern: &Pattern, cx: &Cx) -> Result<bool> {
-        pattern.is_refuted_by(&self.terms(usize::MAX, pattern.want), cx)
+        pattern.is_refuted_by(&self.terms(usize::MAX, pattern.want()), cx)
     }
 
     /// Whether a period, if the table has one, can be proved from the shape of the rules.
@@ -241,7 +240,7 @@ impl Side {
             .transpose()?
             .flatten();
         let descends = pattern.is_some() && self.descends_on(square.as_ref(), cx)?;
-        cx.went_via(if self.plain { "reference" } else { "grid" });
+        cx.went_via(self.engine.via("grid"));
         self.examine(pattern, square.map_or(0, |square| square.side), descends, cx)
     }
 

@@ -8,8 +8,9 @@ use super::sums::nim_sum;
 use super::{Game, Move, Positions, Solver, Sum};
 use crate::basis::Status;
 use crate::budget::SECOND;
-use crate::diagnostic::{Error, Fault, Halt, Result};
+use crate::diagnostic::{Result, unless_faulty, unless_too_many};
 use crate::eval::{Cx, Position};
+use crate::flow::{EachUntil, Flow, GO_ON, leave_if, proceed};
 use crate::number::{Int, IntSet};
 use crate::rules::{Choice, Heaps, Skim};
 use crate::solver::{Fact, Grundy, Key, Outcome, Play, Want};
@@ -73,11 +74,11 @@ impl Side {
         })
     }
 
-    fn try_option(&self, heaps: &[Position], hunt: &mut Hunt, cx: &Cx) -> Result<()> {
+    fn try_option(&self, heaps: &[Position], hunt: &mut Hunt, cx: &Cx) -> Flow {
         cx.budget.spend(60)?;
         let verdict: Option<bool> = self.hits(heaps, hunt, cx)?;
         if verdict == Some(false) {
-            return Ok(());
+            return GO_ON;
         }
         let mut heaps: Heaps = heaps.into();
         heaps.sort_unstable();
@@ -88,19 +89,19 @@ impl Side {
         }
         // Where play can loop, the move that makes progress may be any of them.
         let enough: bool = hunt.found.len() >= if self.explorer.loops() { 4096 } else { hunt.most };
-        if enough || hunt.pending.len() >= MAX_PENDING { Err(Halt::Enough.into()) } else { Ok(()) }
+        leave_if(enough || hunt.pending.len() >= MAX_PENDING)
     }
 
-    fn try_choice(&self, choice: Choice, skim: &Skim, hunt: &mut Hunt, cx: &Cx) -> Result<()> {
+    fn try_choice(&self, choice: Choice, skim: &Skim, hunt: &mut Hunt, cx: &Cx) -> Flow {
         match choice {
             Choice::Run(low, high)
                 if let Some(values) =
                     self.table.stretch(low.clamped()..high.clamped().saturating_add(1)) =>
             {
                 cx.budget.spend((high - low).clamped() as u64)?;
-                let mut heaps = (low.clamped()..=high.clamped())
+                let heaps = (low.clamped()..=high.clamped())
                     .filter(|&heap| Int::from(values.at(heap)) == *hunt.target);
-                heaps.try_for_each(|heap| self.try_option(&[heap.into()], hunt, cx))
+                heaps.each_until(|heap| self.try_option(&[heap.into()], hunt, cx))
             }
             Choice::Run(low, high) if choice.at_least() > skim.turns => {
                 let want: Want = if hunt.target.is_zero() { Want::Outcome } else { Want::Value };
@@ -108,13 +109,13 @@ impl Side {
                 let (heaps, all) = pattern.map_or(Ok((Vec::new(), false)), |pattern| {
                     pattern.find(low, high, hunt.target, hunt.most, cx)
                 })?;
-                heaps
-                    .into_iter()
-                    .try_for_each(|heap| self.try_option(&[Position::Heap(heap)], hunt, cx))?;
+                for heap in heaps {
+                    proceed!(self.try_option(&[Position::Heap(heap)], hunt, cx));
+                }
                 let some: Option<IntSet> =
                     if all { None } else { skim.thin(&IntSet::range(low.clone(), high.clone())) };
                 let some = some.filter(|_| hunt.found.is_empty()).unwrap_or_default();
-                some.iter().try_for_each(|heap| self.try_option(&[Position::Heap(heap)], hunt, cx))
+                some.iter().each_until(|heap| self.try_option(&[Position::Heap(heap)], hunt, cx))
             }
             _ => skim.each(choice, cx, &mut |heaps| self.try_option(heaps, hunt, cx)),
         }
@@ -138,7 +139,8 @@ impl Side {
         let listed = cx.budget.within(4 * EXTRA, || {
             self.rules.skim(from, &skim, cx, &mut |choice| self.try_choice(choice, &skim, hunt, cx))
         });
-        let mut complete: bool = stopped_early(listed)?.flatten().is_some() && !skim.skipped.get();
+        let listed = unless_too_many(listed)?.flatten();
+        let mut complete = listed.is_some_and(|flow| flow.is_continue()) && !skim.skipped.get();
         if hunt.pending.is_empty() || hunt.found.len() >= hunt.most {
             return Ok(complete && hunt.pending.is_empty());
         }
@@ -148,12 +150,9 @@ impl Side {
         let want: Want = if single { Want::Outcome } else { Want::Value };
         let work = if hunt.found.is_empty() { 20 * SECOND } else { EXTRA };
         // An option that stays unknown, or at which a rule fails, takes nothing from the moves found.
-        match cx.apart(|| cx.budget.attempt(work, || self.column(&positions, want, cx))) {
-            Ok(_) | Err(Error::Bad(_)) => {}
-            Err(halt) => return Err(halt),
-        }
-        let retried = pending.iter().try_for_each(|heaps| self.try_option(heaps, hunt, cx));
-        complete &= stopped_early(retried)?.is_some();
+        unless_faulty(cx.apart(|| cx.budget.attempt(work, || self.column(&positions, want, cx))))?;
+        let retried = pending.iter().each_until(|heaps| self.try_option(heaps, hunt, cx));
+        complete &= unless_too_many(retried)?.is_some_and(|flow| flow.is_continue());
         Ok(complete && hunt.pending.is_empty())
     }
 
@@ -165,14 +164,6 @@ impl Side {
         keys.filter_map(|heap| self.explorer.find(heap))
             .map(|key| u64::from(self.explorer.rank(key, want)))
             .sum()
-    }
-}
-
-fn stopped_early<T>(result: Result<T>) -> Result<Option<T>> {
-    match result {
-        Err(Error::Halt(Halt::Enough)) => Ok(None),
-        Err(error) if error.is(Fault::TooMany) => Ok(None),
-        other => other.map(Some),
     }
 }
 
@@ -194,14 +185,17 @@ impl Game {
     /// Whether the values of single heaps say all there is to say about `from` and its options.
     fn stays_one_heap(&self, from: &Position, cx: &Cx) -> Result<bool> {
         let look = || {
-            self.rules.skim(from, &Skim::new(100_000, &[]), cx, &mut |choice| match choice {
-                Choice::Cuts(..) | Choice::Copies(..) | Choice::Parts([_, _, ..]) => {
-                    Err(Halt::Enough.into())
-                }
-                _ => Ok(()),
+            self.rules.skim(from, &Skim::new(100_000, &[]), cx, &mut |choice| {
+                leave_if(matches!(
+                    choice,
+                    Choice::Cuts(..) | Choice::Copies(..) | Choice::Parts([_, _, ..])
+                ))
             })
         };
-        Ok(stopped_early(cx.budget.within(EXTRA, look))?.is_some())
+        let Some(listed) = unless_too_many(cx.budget.within(EXTRA, look))? else {
+            return Ok(false);
+        };
+        Ok(listed.is_none_or(|flow| flow.is_continue()))
     }
 }
 
@@ -211,17 +205,13 @@ impl Solver {
         cx.rest_on(&basis);
         // The value is a courtesy: it may cost little, and must not weaken the answer.
         if fact.outcome.is_some() && fact.value == Grundy::Unknown {
-            match cx.apart(|| cx.budget.within(2 * EXTRA, || self.fact(sum, play, Want::Value, cx)))
+            let value = || cx.budget.within(2 * EXTRA, || self.fact(sum, play, Want::Value, cx));
+            if let Some((Some(valued), own)) = unless_faulty(cx.apart(value))?
+                && own.status <= basis.status.max(Status::Proved)
+                && valued.outcome == fact.outcome
             {
-                Ok((Some(valued), own))
-                    if own.status <= basis.status.max(Status::Proved)
-                        && valued.outcome == fact.outcome =>
-                {
-                    cx.rest_on(&own);
-                    fact = valued;
-                }
-                Ok(_) | Err(Error::Bad(_)) => {}
-                Err(halt) => return Err(halt),
+                cx.rest_on(&own);
+                fact = valued;
             }
         }
         let (moves, more): (Vec<Move>, bool) = match fact.outcome {
@@ -242,8 +232,24 @@ impl Solver {
         most: usize,
         cx: &Cx,
     ) -> Result<(Vec<Move>, bool)> {
+        let (mut ranked, complete) = self.engine().winning_moves(self, sum, play, most, cx)?;
+        if !complete && self.depends_on_timing(sum, play, cx) {
+            return Ok((self.easiest_winning_move(sum, play, cx)?.into_iter().collect(), true));
+        }
+        ranked.sort_by(|a, b| (a.0, a.1.part, &a.1.to).cmp(&(b.0, b.1.part, &b.1.to)));
+        let more: bool = !complete || ranked.len() > most;
+        Ok((ranked.into_iter().take(most).map(|(_, one)| one).collect(), more))
+    }
+
+    pub(super) fn moves_by_values_or_search(
+        &self,
+        sum: &Sum,
+        play: Play,
+        most: usize,
+        cx: &Cx,
+    ) -> Result<Ranked> {
         let by_values: Option<Ranked> = match &sum.parts[..] {
-            _ if self.plain.get() || sum.is_partizan() => None,
+            _ if sum.is_partizan() => None,
             [(_, only)]
                 if play == Play::Normal
                     || (!sum.game_of(0).splits_below(only, cx)?
@@ -255,14 +261,7 @@ impl Solver {
             _ if play == Play::Normal => self.moves_by_xor(sum, most, cx)?,
             _ => self.misere_moves(sum, most, cx)?,
         };
-        let (mut ranked, complete): Ranked =
-            by_values.map_or_else(|| self.moves_by_search(sum, play, most, cx), Ok)?;
-        if !complete && self.depends_on_timing(sum, play, cx) {
-            return Ok((self.easiest_winning_move(sum, play, cx)?.into_iter().collect(), true));
-        }
-        ranked.sort_by(|a, b| (a.0, a.1.part, &a.1.to).cmp(&(b.0, b.1.part, &b.1.to)));
-        let more: bool = !complete || ranked.len() > most;
-        Ok((ranked.into_iter().take(most).map(|(_, one)| one).collect(), more))
+        by_values.map_or_else(|| self.moves_by_search(sum, play, most, cx), Ok)
     }
 
     /// Whether threads may have decided which of its options are known.
@@ -285,7 +284,7 @@ impl Solver {
     fn easiest_winning_move(&self, sum: &Sum, play: Play, cx: &Cx) -> Result<Option<Move>> {
         let mut options = Vec::new();
         self.exploring(sum, play, cx, |explorer, _| {
-            for (one, option) in stopped_early(sum.options(cx))?.unwrap_or_default() {
+            for (one, option) in unless_too_many(sum.options(cx))?.unwrap_or_default() {
                 options.push((explorer.difficulty(&option.parts, cx)?, one, option));
             }
             Ok(())
@@ -369,44 +368,56 @@ impl Solver {
         Ok((ranked, complete))
     }
 
+    /// Asks who wins after each move in turn. Once one is found to win, the rest share `further` work.
+    pub(super) fn rate_moves(
+        &self,
+        sum: &Sum,
+        play: Play,
+        candidates: Vec<Move>,
+        most: usize,
+        further: u64,
+        cx: &Cx,
+    ) -> Result<Ranked> {
+        let mut ranked = Vec::new();
+        let mut complete = true;
+        let mut deadline = u64::MAX;
+        for one in candidates {
+            let rate = || self.fact(&sum.after(one.part, &one.to), play, Want::Outcome, cx);
+            match cx.budget.within(deadline.saturating_sub(cx.budget.spent()), rate)? {
+                Some(Fact { outcome: Some(Outcome::P), .. }) => ranked.push(((0, 0), one)),
+                Some(fact) => complete &= fact.outcome.is_some(),
+                None => return Ok((ranked, false)),
+            }
+            if ranked.len() > most {
+                break;
+            } else if !ranked.is_empty() {
+                deadline = deadline.min(cx.budget.spent().saturating_add(further));
+            }
+        }
+        Ok((ranked, complete))
+    }
+
     /// Asks about the whole position after each move.
     fn moves_by_search(&self, sum: &Sum, play: Play, most: usize, cx: &Cx) -> Result<Ranked> {
-        let Some(candidates) = stopped_early(sum.moves(cx))? else {
+        let Some(candidates) = unless_too_many(sum.moves(cx))? else {
             return Ok((Vec::new(), false));
         };
-        let (mut ranked, mut complete): Ranked = (Vec::new(), true);
         // Where play must end, any move to a lost position will do, and the shortcuts can rate each.
         let has_shortcuts = play == Play::Misere || sum.is_partizan();
-        if self.plain.get()
-            || (has_shortcuts && self.shortcut(sum, play, Want::Outcome, cx)?.is_some())
-        {
-            let mut deadline = u64::MAX;
-            for one in candidates {
-                let rate = || self.fact(&sum.after(one.part, &one.to), play, Want::Outcome, cx);
-                match cx.budget.within(deadline.saturating_sub(cx.budget.spent()), rate)? {
-                    Some(Fact { outcome: Some(Outcome::P), .. }) => ranked.push(((0, 0), one)),
-                    Some(fact) => complete &= fact.outcome.is_some(),
-                    None => return Ok((ranked, false)),
-                }
-                if ranked.len() > most {
-                    break;
-                } else if !ranked.is_empty() && !self.plain.get() {
-                    deadline = deadline.min(cx.budget.spent() + cx.budget.scaled(8 * EXTRA));
-                }
-            }
-            return Ok((ranked, complete));
+        if has_shortcuts && self.shortcut(sum, play, Want::Outcome, cx)?.is_some() {
+            return self.rate_moves(sum, play, candidates, most, cx.budget.scaled(8 * EXTRA), cx);
         }
+        let mut ranked = Vec::new();
+        let mut complete = true;
         self.exploring(sum, play, cx, |explorer, root| {
             explorer.settle(&[root], Want::Outcome, None, cx)?;
             let next = sum.turn()?.other();
             let after =
                 |one: &Move| explorer.key_of_sum(&sum.after(one.part, &one.to).parts, next, cx);
             let keys: Vec<Key> = candidates.iter().map(after).collect::<Result<_>>()?;
-            if let Err(halt @ Error::Halt(_)) =
-                cx.budget.within(EXTRA, || explorer.settle(&keys, Want::Outcome, None, cx))
-            {
-                return Err(halt);
-            }
+            unless_faulty(
+                cx.budget.within(EXTRA, || explorer.settle(&keys, Want::Outcome, None, cx)),
+            )?;
             for (one, key) in candidates.into_iter().zip(keys) {
                 match explorer.known(key).outcome {
                     Some(Outcome::P) => {

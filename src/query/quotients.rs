@@ -2,18 +2,14 @@
 
 use std::rc::Rc;
 
-use itertools::Itertools;
-
-use super::caches::Cache;
-use super::strategies::reference;
 use super::thresholds::QUOTIENT;
 use super::{Game, despite_limits};
 use crate::basis::{Basis, Status};
-use crate::diagnostic::{Error, Halt, Result};
+use crate::diagnostic::{Error, Halt, Result, unless_faulty};
 use crate::eval::{Cx, Position};
 use crate::number::{Int, IntSet};
 use crate::pattern::{Pattern, Sample, prove_quotient};
-use crate::solver::{Component, Element, Monoid, Outcome, Play, Quotient, Store, Want};
+use crate::solver::{Element, Monoid, Quotient, Store, Want};
 
 /// A quotient as far as it is known.
 #[derive(Clone)]
@@ -43,14 +39,18 @@ impl Pretending {
 }
 
 /// A quotient that can be extended.
-struct Quotients {
+pub(super) struct Quotients {
     builder: Quotient,
     period: Option<Rc<Pattern>>,
     /// The work that was allowed when it last failed to get further.
     exhausted: u64,
 }
 
-impl Cache for Option<Quotients> {}
+impl Quotients {
+    pub fn bytes(&self) -> usize {
+        self.builder.bytes() + self.period.as_deref().map_or(0, Pattern::bytes)
+    }
+}
 
 impl Game {
     /// Extends the quotient to the heaps below `length`, unless it is proved first or `work` runs out.
@@ -87,8 +87,7 @@ impl Game {
     }
 
     fn pretending(&self, length: usize, work: u64, cx: &Cx) -> Result<Rc<Pretending>> {
-        let cache = self.caches.get::<Option<Quotients>>();
-        let mut cached = cache.borrow_mut();
+        let mut cached = self.caches.quotients.borrow_mut();
         let quotients: &mut Quotients = cached.get_or_insert_with(|| Quotients {
             builder: Quotient::new(self.rules.clone()),
             period: None,
@@ -112,9 +111,8 @@ impl Game {
         modulus: Option<&Int>,
         cx: &Cx,
     ) -> Result<Option<Int>> {
-        let usable: bool = !self.plain
-            && self.rules.is_on_heaps()
-            && range.first().is_some_and(|first| !first.is_negative());
+        let usable: bool =
+            self.rules.is_on_heaps() && range.first().is_some_and(|first| !first.is_negative());
         let Some(last) = range.last().filter(|_| usable) else { return Ok(None) };
         let Some(found) = self.covering_quotient(last.clamped(), QUOTIENT, cx)? else {
             return Ok(None);
@@ -144,13 +142,11 @@ impl Game {
         work: u64,
         cx: &Cx,
     ) -> Result<Option<Rc<Pretending>>> {
-        // The extension has to reach its own limit first, to remember that this much work is too little.
-        let found: Rc<Pretending> = match cx.budget.attempt(work + work / 8, || {
-            self.pretending(largest.saturating_add(1), cx.budget.scaled(work), cx)
-        }) {
-            Ok(Some(found)) => found,
-            Ok(None) | Err(Error::Bad(_)) => return Ok(None),
-            Err(halt) => return Err(halt),
+        // The extension applies `work` itself, to remember what was too little. The attempt adds only
+        // the limit of the command's patience.
+        let extend = || self.pretending(largest.saturating_add(1), cx.budget.scaled(work), cx);
+        let Some(found) = unless_faulty(cx.budget.attempt(u64::MAX, extend))?.flatten() else {
+            return Ok(None);
         };
         if largest >= found.elements.len() {
             let Some(period) = &found.period else { return Ok(None) };
@@ -159,46 +155,16 @@ impl Game {
         Ok(Some(found))
     }
 
-    /// Compares the outcome of every sum of up to three small heaps with the reference solver's.
-    fn confirm(&self, quotient: &Pretending, cx: &Cx) -> Result<()> {
-        let heaps = (0..quotient.elements.len().min(10)).map(|heap| (0, Position::from(heap)));
-        let sums: Vec<_> =
-            (1..=3).flat_map(|count| heaps.clone().combinations_with_replacement(count)).collect();
-        let facts =
-            reference::graph(std::slice::from_ref(&self.rules), &sums, Default::default(), cx)?
-                .facts(&sums, Play::Misere);
-        let lost = |sum: &[Component]| {
-            quotient
-                .product(0, sum.iter().map(|part| &part.1))
-                .is_some_and(|product| quotient.monoid.is_losing(product))
-        };
-        match sums
-            .iter()
-            .zip(facts)
-            .all(|(sum, fact)| lost(sum) == (fact.outcome == Some(Outcome::P)))
-        {
-            true => Ok(()),
-            false => Err(Error::new(
-                "the quotient disagrees with the reference solver, which is a defect in grundy",
-            )),
-        }
-    }
-
     pub(super) fn quotient(&self, upto: Option<usize>, cx: &Cx) -> Result<Rc<Pretending>> {
         let length: usize = upto.map_or(usize::MAX, |last| last.saturating_add(1));
-        self.caches
-            .get::<Option<Quotients>>()
-            .borrow_mut()
-            .take_if(|known| known.builder.len() > length);
+        self.caches.quotients.borrow_mut().take_if(|known| known.builder.len() > length);
         let found: Rc<Pretending> = self.pretending(
             length,
             cx.budget.scaled(if upto.is_some() { 24 * QUOTIENT } else { QUOTIENT }),
             cx,
         )?;
         cx.went_via("quotient");
-        if self.plain {
-            self.confirm(&found, cx)?;
-        }
+        self.engine.confirm(self, &found, cx)?;
         let reach = Basis::checked(found.elements.len().saturating_sub(1) as u64);
         cx.rest_on(&match (&found.period, upto) {
             (Some(period), _) => period.basis().clone(),

@@ -2,42 +2,41 @@
 
 use std::rc::Rc;
 
-use super::caches::Caches;
+use super::caches::SideCaches;
+use super::engine::Engine;
 use super::laws::Laws;
+use super::strategies::Acceptance;
+use super::strategies::fitted::Across;
 use super::{Column, Positions};
 use crate::diagnostic::Result;
 use crate::eval::{Cx, Position};
-use crate::pattern::{prove_interval, prove_share};
 use crate::rules::Ruleset;
 use crate::solver::{Explorer, Fact, Grid, Play, Table, Want};
 
 pub(super) struct Side {
     pub rules: Rc<Ruleset>,
     pub play: Play,
-    /// Whether every question goes to the reference solver.
-    pub plain: bool,
+    pub engine: &'static dyn Engine,
     pub table: Table,
     pub grid: Grid,
     pub explorer: Explorer,
     pub laws: Laws,
-    pub caches: Caches,
+    pub acceptance: Acceptance,
+    pub caches: SideCaches,
     /// Shared by all the games of one definition.
-    pub kin: Rc<Caches>,
+    pub kin: Rc<Across>,
 }
 
 impl Side {
     pub fn new(
         rules: Rc<Ruleset>,
-        kin: Rc<Caches>,
+        kin: Rc<Across>,
         play: Play,
-        plain: bool,
+        engine: &'static dyn Engine,
         cx: &Cx,
     ) -> Result<Self> {
         let mut laws = Laws::default();
-        if play == Play::Normal
-            && !plain
-            && let Some(pattern) = prove_interval(&rules, cx)?.or(prove_share(&rules, cx)?)
-        {
+        if let Some(pattern) = engine.law_of_rules(&rules, play, cx)? {
             laws.keep_proved(pattern.into(), 0);
         }
         let (table, explorer) =
@@ -45,12 +44,13 @@ impl Side {
         Ok(Self {
             rules,
             play,
-            plain,
+            engine,
             table,
             grid: Grid::default(),
             explorer,
             laws,
-            caches: Caches::default(),
+            acceptance: Acceptance::default(),
+            caches: SideCaches::default(),
             kin,
         })
     }
@@ -59,6 +59,7 @@ impl Side {
         self.table.bytes(self.table.len())
             + self.grid.bytes()
             + self.explorer.bytes()
+            + self.laws.bytes()
             + self.caches.bytes()
     }
 
@@ -77,7 +78,7 @@ impl Side {
         let searched = || self.explorer.find(position).map(|key| self.explorer.known(key));
         listed
             .map(Fact::of_value)
-            .or_else(|| self.caches.known(position))
+            .or_else(|| self.caches.sieve.get(position.index()?).map(Fact::of_outcome))
             .or_else(searched)
             .unwrap_or(Fact::UNKNOWN)
     }

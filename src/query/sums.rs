@@ -3,30 +3,31 @@
 use std::rc::Rc;
 
 use super::games::Sums;
+use super::misere::{asks_who_wins, suits_cut_offs};
 use super::partizan;
-use super::strategies::reference::graph as reference;
+
 use super::strategies::search::{find_traps, ran_out};
-use super::strategy::{Attempt, OfSums, Step};
+use super::sum_step::SumStep;
 use super::thresholds::{CHEAP, PART_BYTES, QUOTIENT};
 use super::{Column, Game, Positions, Solver, Sum, despite_limits};
 use crate::basis::Basis;
-use crate::diagnostic::{Error, Result, brief};
+use crate::diagnostic::{Result, brief, unless_too_many};
 use crate::eval::{Cx, GameRef, Position, Value};
 use crate::number::Int;
 use crate::rules::not_impartial;
-use crate::solver::{Component, Explorer, Fact, Grundy, Key, Outcome, Play, Remoteness, Want};
+use crate::solver::{Explorer, Fact, Grundy, Key, Outcome, Play, Remoteness, Want};
 
 /// For normal and for misère play. What they leave open is searched as one whole position.
-const PLANS: [&[Step<OfSums>]; 2] = [
-    &[Step("xor", Solver::by_xor, 0)],
+const PLANS: [&[SumStep]; 2] = [
+    &[SumStep::new("xor", Solver::by_xor)],
     &[
-        Step("tame", Solver::by_tameness, 0),
-        Step("quotient", Solver::by_quotient, CHEAP),
-        Step("cut-offs", Solver::by_cut_offs, CHEAP),
-        Step("quotient", Solver::by_quotient, QUOTIENT / 25),
-        Step("forms", Solver::by_forms, QUOTIENT / 50),
-        Step("quotient", Solver::by_quotient, QUOTIENT),
-        Step("forms", Solver::by_forms, QUOTIENT / 2),
+        SumStep::new("tame", Solver::by_tameness),
+        SumStep::within(CHEAP, "quotient", Solver::by_quotient).only_if(asks_who_wins),
+        SumStep::within(CHEAP, "cut-offs", Solver::by_cut_offs).only_if(suits_cut_offs),
+        SumStep::within(QUOTIENT / 25, "quotient", Solver::by_quotient).only_if(asks_who_wins),
+        SumStep::within(QUOTIENT / 50, "forms", Solver::by_forms),
+        SumStep::within(QUOTIENT, "quotient", Solver::by_quotient).only_if(asks_who_wins),
+        SumStep::within(QUOTIENT / 2, "forms", Solver::by_forms),
     ],
 ];
 
@@ -75,20 +76,18 @@ impl Solver {
 
     pub(super) fn fact(&self, sum: &Sum, play: Play, want: Want, cx: &Cx) -> Result<Fact> {
         match want {
-            _ if !sum.is_partizan() => self.settle(sum, play, want, cx),
+            _ if !sum.is_partizan() => self.engine().fact(self, sum, play, want, cx),
             Want::Value => Err(not_impartial()),
-            Want::Outcome => {
-                Ok(Fact { value: Grundy::Unknown, ..self.settle(sum, play, want, cx)? })
-            }
+            Want::Outcome => Ok(Fact {
+                value: Grundy::Unknown,
+                ..self.engine().fact(self, sum, play, want, cx)?
+            }),
         }
     }
 
-    fn settle(&self, sum: &Sum, play: Play, want: Want, cx: &Cx) -> Result<Fact> {
-        let starter = sum.turn()?;
-        if self.plain.get() {
-            let roots: [Vec<Component>; 1] = [sum.parts.clone()];
-            return Ok(reference(&sum.rules(), &roots, starter, cx)?.facts(&roots, play).remove(0));
-        }
+    pub(super) fn settle(&self, sum: &Sum, play: Play, want: Want, cx: &Cx) -> Result<Fact> {
+        // Even an empty partizan sum needs a starter.
+        sum.turn()?;
         match (&sum.parts[..], play) {
             ([], _) => Ok(Fact::of_value(play.terminal())),
             ([(game, position)], _)
@@ -112,14 +111,10 @@ impl Solver {
         want: Want,
         cx: &Cx,
     ) -> Result<Option<Fact>> {
-        for &Step(name, strategy, work) in
-            if sum.is_partizan() { partizan::PLANS } else { PLANS }[play as usize]
-        {
-            if let (Attempt::Settled(fact), basis) =
-                cx.apart(|| strategy(self, sum, want, work, cx))?
-            {
+        for step in if sum.is_partizan() { partizan::PLANS } else { PLANS }[play as usize] {
+            if let (Some(fact), basis) = cx.apart(|| step.attempt(self, sum, want, cx))? {
                 cx.rest_on(&basis);
-                cx.went_via(name);
+                cx.went_via(step.via);
                 return Ok(Some(fact));
             }
         }
@@ -127,10 +122,10 @@ impl Solver {
     }
 
     /// Where a part has no value, a small sum may still be settled as a whole.
-    fn by_xor(&self, sum: &Sum, want: Want, _: u64, cx: &Cx) -> Result<Attempt<Fact>> {
+    fn by_xor(&self, sum: &Sum, want: Want, cx: &Cx) -> Result<Option<Fact>> {
         let fact = self.by_values(sum, cx)?;
         let small = sum.parts.len() < 64 && sum.parts.iter().all(|(_, part)| part.bits() < 32);
-        Ok((fact.answers(want) || !small || cx.basis().incomplete).then_some(fact).into())
+        Ok((fact.answers(want) || !small || cx.basis().incomplete).then_some(fact))
     }
 
     /// The facts about many positions of one game. In misère play, a heap that splits is a sum.
@@ -143,10 +138,7 @@ impl Solver {
         cx: &Cx,
     ) -> Result<Column> {
         let last: Option<Position> = positions.len().checked_sub(1).map(|last| positions.at(last));
-        if play == Play::Normal
-            || self.plain.get()
-            || !last.map_or(Ok(false), |last| game.splits_below(&last, cx))?
-        {
+        if play == Play::Normal || !last.map_or(Ok(false), |last| game.splits_below(&last, cx))? {
             return game.column(positions, play, want, cx);
         }
         game.admit(positions)?;
@@ -256,12 +248,10 @@ impl Solver {
     }
 
     pub(super) fn remoteness(&self, sum: &Sum, play: Play, cx: &Cx) -> Result<Remoteness> {
-        if self.plain.get() {
-            let roots: [Vec<Component>; 1] = [sum.parts.clone()];
-            let length: Option<u32> =
-                reference(&sum.rules(), &roots, sum.turn()?, cx)?.remoteness(&roots, play)[0];
-            return Ok(length.map_or(Remoteness::Infinite, Remoteness::Exact));
-        }
+        self.engine().remoteness(self, sum, play, cx)
+    }
+
+    pub(super) fn search_remoteness(&self, sum: &Sum, play: Play, cx: &Cx) -> Result<Remoteness> {
         if play == Play::Normal && sum.ends_at_once(cx)? {
             return Ok(Remoteness::Exact(1));
         }
@@ -287,10 +277,5 @@ impl Solver {
 /// Too many options are a fault of the rules at a small position, and only too far at a large one.
 fn unless_too_far<T>(result: Result<T>, sum: &Sum) -> Result<Option<T>> {
     let far: bool = sum.parts.iter().any(|(_, position)| position.bits() > 20);
-    match result {
-        Err(error @ Error::Bad(_)) if far && error.is(crate::diagnostic::Fault::TooMany) => {
-            Ok(None)
-        }
-        other => other.map(Some),
-    }
+    if far { unless_too_many(result) } else { result.map(Some) }
 }

@@ -6,8 +6,9 @@ use super::points::{Dice, size};
 use super::test::{Effort, Finding};
 use super::{Failure, Trial};
 use crate::budget::SECOND;
-use crate::diagnostic::{Error, Result, brief};
+use crate::diagnostic::{Result, brief, unless_faulty};
 use crate::eval::{Decides, Position};
+use crate::flow::GO_ON;
 use crate::pattern::Input;
 use crate::rules::Skim;
 
@@ -140,10 +141,10 @@ impl Trial<'_> {
                 break;
             }
             let start = &points[dice.below(points.len())];
-            match cx.watch(|| cx.budget.within(WORK / 50, || self.play_one(start, &mut dice))) {
-                (Ok(_) | Err(Error::Bad(_)), trace) => self.record.add_computed(&trace),
-                (Err(halt), _) => return Err(halt),
-            }
+            let (played, trace) =
+                cx.watch(|| cx.budget.within(WORK / 50, || self.play_one(start, &mut dice)));
+            unless_faulty(played)?;
+            self.record.add_computed(&trace);
         }
         Ok(())
     }
@@ -155,11 +156,11 @@ impl Trial<'_> {
             let (rules, from) = &mut parts[part];
             let (skim, mut options) = (Skim::of_ends(512), Vec::new());
             for side in rules.sides() {
-                side.skim(from, &skim, self.cx, &mut |choice| {
+                _ = side.skim(from, &skim, self.cx, &mut |choice| {
                     let ends = Skim::of_ends(2);
                     ends.each(choice, self.cx, &mut |parts| {
                         options.extend_from_slice(parts);
-                        Ok(())
+                        GO_ON
                     })
                 })?;
             }

@@ -5,12 +5,13 @@ use std::rc::Rc;
 use super::record::Watched;
 use super::{Failure, Trial};
 use crate::budget::SECOND;
-use crate::diagnostic::{Error, Fault, Halt, Result, brief};
-use crate::eval::{Part, Position, Question, Value, until_enough};
+use crate::diagnostic::{Error, Fault, Halt, Result, brief, unless_faulty};
+use crate::eval::{Part, Position, Value};
+use crate::flow::{EachUntil, GO_ON, leave_if};
 use crate::forms::Player;
 use crate::number::{Int, mex};
 use crate::rules::{Choice, Ruleset, Skim};
-use crate::solver::{Outcome, PartizanOutcome, Play, Want};
+use crate::solver::{Outcome, PartizanOutcome, Want};
 
 /// How hard one test tries.
 #[derive(Clone, Copy)]
@@ -162,9 +163,9 @@ impl Trial<'_> {
             Err(Error::Bad(why)) if !matches!(why.fault, Fault::TooMany | Fault::TooLarge) => {
                 Ok(Finding::Fails(why.message))
             }
-            Err(Error::Bad(_)) => Ok(Finding::Unfinished),
+
             Err(Error::Halt(Halt::Memory)) => cx.budget.poll().map(|()| Finding::Unfinished),
-            finding => Ok(finding?.unwrap_or(Finding::Unfinished)),
+            finding => Ok(unless_faulty(finding)?.flatten().unwrap_or(Finding::Unfinished)),
         }
     }
 
@@ -177,7 +178,7 @@ impl Trial<'_> {
             Ok(
                 match trial
                     .cx
-                    .strictly(|| trial.subject.solve(point, trial.pattern.want, trial.cx))?
+                    .strictly(|| trial.subject.solve(point, trial.pattern.want(), trial.cx))?
                 {
                     None => Finding::Unclear,
                     Some(term) if own == term.into() => Finding::Obeys,
@@ -197,7 +198,7 @@ impl Trial<'_> {
                 return Ok(Finding::Unclear);
             };
             let skim = Skim::of_ends(effort.turns);
-            if !trial.pattern.is_coded {
+            if !trial.pattern.kind.is_by_starter() {
                 return trial.follows(&Step { point, rules, from, reply: None }, &own, &skim);
             }
             let mut findings = Vec::new();
@@ -212,7 +213,7 @@ impl Trial<'_> {
     }
 
     fn follows(&self, step: &Step, own: &Int, skim: &Skim) -> Result<Finding> {
-        let is_outcome = self.pattern.want == Want::Outcome || self.pattern.is_coded;
+        let is_outcome = self.pattern.kind.tells() == Want::Outcome;
         let mut reached = Reached::default();
         let mut note = |term: Option<Int>| {
             // A lost option settles an outcome, and one with the position's own value refutes that.
@@ -221,7 +222,7 @@ impl Trial<'_> {
                 .is_some_and(|term| if is_outcome { term.is_zero() } else { term == own });
             reached.has_gap |= term.is_none();
             reached.terms.extend(term);
-            if decides { Err(Halt::Enough.into()) } else { Ok(()) }
+            leave_if(decides)
         };
         let listed = step.rules.skim(step.from, skim, self.cx, &mut |choice| match choice {
             Choice::Run(low, high)
@@ -229,14 +230,14 @@ impl Trial<'_> {
                     && step.point == step.from
                     && let Some(all) = self.pattern.terms_between(low, high, self.cx)? =>
             {
-                all.into_iter().try_for_each(|term| note(Some(step.seen(term))))
+                all.into_iter().each_until(|term| note(Some(step.seen(term))))
             }
             Choice::Copies(heap, count) => {
                 note(self.term_of_sum(&vec![heap.clone(); 2 + usize::from(count.is_odd())], step)?)
             }
             _ => skim.each(choice, self.cx, &mut |parts| note(self.term_of_sum(parts, step)?)),
         });
-        let right = match until_enough(listed)?.is_break() {
+        let right = match listed?.is_break() {
             true if is_outcome => 1,
             true => return Ok(Finding::Breaks),
             false if reached.has_gap || skim.skipped.get() => return Ok(Finding::Unclear),
@@ -249,11 +250,9 @@ impl Trial<'_> {
     /// The term of what a move leaves. Only normal-play values add.
     fn term_of_sum(&self, parts: &[Position], step: &Step) -> Result<Option<Int>> {
         let play = self.subject.play();
-        let adds =
-            play == Play::Normal && self.pattern.want == Want::Value && !self.pattern.is_coded;
         let mut total = match parts {
             [] => play.terminal().into(),
-            [_, _, ..] if !adds => return Ok(None),
+            [_, _, ..] if !self.pattern.kind.adds(play) => return Ok(None),
             _ => Int::ZERO,
         };
         for part in parts {
@@ -275,23 +274,13 @@ impl Trial<'_> {
         }
         // Outside the formula's domain, as the empty list is, the end of play still has its term.
         let has_ended = step.reply.is_none()
-            && match step.rules.has_move(option, self.cx) {
-                Err(Error::Bad(_)) => false,
-                can_move => !can_move?,
-            };
+            && unless_faulty(step.rules.has_move(option, self.cx))? == Some(false);
         Ok(has_ended.then(|| self.subject.play().terminal().into()))
     }
 
     /// The term of a position in another game, as that game's solver gives it.
     fn term_elsewhere(&self, part: &Part, step: &Step) -> Result<Int> {
-        let question =
-            match (self.pattern.want == Want::Value && !self.pattern.is_coded, self.subject.play())
-            {
-                (true, Play::Normal) => Question::Sg,
-                (true, Play::Misere) => Question::MisereSg,
-                (false, Play::Normal) => Question::Outcome,
-                (false, Play::Misere) => Question::MisereOutcome,
-            };
+        let question = self.pattern.kind.question(self.subject.play());
         let sum = Value::Sum(vec![part.clone()].into());
         let term = match self.cx.oracle.ask(question, part.game.as_ref(), &sum, self.cx)? {
             Value::Int(value) => Some(value),
@@ -314,7 +303,7 @@ impl Trial<'_> {
                 let parts = trial
                     .subject
                     .parts(point, cx)
-                    .inspect_err(|error| exists = !matches!(error, Error::Bad(_)))?;
+                    .inspect_err(|error| exists = !error.is_fault())?;
                 for (rules, position) in &parts {
                     trial.watch_moves(rules, position, point, FOLLOWED)?;
                 }
@@ -335,7 +324,7 @@ impl Trial<'_> {
         let mut outside = Vec::new();
         for side in rules.sides() {
             let before = outside.len();
-            side.skim(from, &Skim::of_ends(Effort::WATCH.turns), self.cx, &mut |choice| {
+            _ = side.skim(from, &Skim::of_ends(Effort::WATCH.turns), self.cx, &mut |choice| {
                 if let Choice::Parts(parts) = choice
                     && depth > 0
                 {
@@ -345,7 +334,7 @@ impl Trial<'_> {
                     };
                     outside.extend(parts.iter().filter(is_outside).cloned());
                 }
-                Ok(())
+                GO_ON
             })?;
             // The first and the last lie furthest apart, and each of the other games is looked into.
             let is_kept = |&(place, option): &(usize, &Position)| {

@@ -1,30 +1,26 @@
 //! Canonical forms of sums, and the outcomes that follow from them.
 
-use std::collections::BTreeMap;
-
 use crate::basis::Basis;
-use crate::diagnostic::{Error, Fault, Result};
+use crate::diagnostic::{Error, Fault, Result, unless_faulty};
 use crate::eval::{Cx, Position};
-use crate::forms::{Arena, Form, Id};
-use crate::query::caches::Cache;
-use crate::query::strategies::reference;
-use crate::query::strategy::Attempt;
+use crate::forms::{Form, Id};
+
 use crate::query::thresholds::FORM;
 use crate::query::{Solver, Sum};
-use crate::solver::{Duel, Fact, Grundy, Outcome, Play, Valuer, Verdict, Want, plain_form};
+use crate::solver::{Duel, Fact, Grundy, Outcome, Play, Valuer, Verdict, Want};
 
 const ENDLESS: &str = "? is not determined: a canonical form needs play to end, and here it can cycle or go on; `outcome` tells what is forced";
 
 #[derive(Default)]
-struct Values {
+pub struct Values {
     valuer: Option<Valuer>,
     duel: Duel,
     /// Whether play has been seen to cycle or grow, so that forms are no way to an outcome.
     loops: bool,
 }
 
-impl Cache for Values {
-    fn bytes(&self) -> usize {
+impl Values {
+    pub fn bytes(&self) -> usize {
         self.valuer.as_ref().map_or(0, Valuer::bytes) + self.duel.bytes()
     }
 }
@@ -47,23 +43,40 @@ impl Seen<'_> {
     }
 }
 
-/// A strategy that fails leaves the question to the next, which may not need what it failed on.
+/// Runs `search` with as much of `work` as patience allows, and tells it how much that is. One that fails
+/// leaves the question to the next step, which may not need what it failed on.
 fn attempt(
     work: u64,
     cx: &Cx,
-    wins: impl FnOnce() -> Result<Option<bool>>,
-) -> Result<Attempt<Fact>> {
-    let (before, wins) = (cx.budget.spent(), cx.budget.within(cx.budget.patient(work), wins));
-    let wins = match wins {
-        Err(Error::Bad(_)) => None,
-        Ok(None) => {
+    search: impl FnOnce(u64) -> Result<Option<Verdict>>,
+) -> Result<Option<Fact>> {
+    let before = cx.budget.spent();
+    let allowed = cx.budget.patient(work);
+    let searched = unless_faulty(cx.budget.within(allowed, || search(allowed)))?;
+    match searched.and_then(|verdict| verdict.unwrap_or(Some(Verdict::TooHard))) {
+        Some(Verdict::Settled(fact)) => Ok(fact.outcome.map(Fact::of_outcome)),
+        Some(Verdict::TooHard) => {
             // The search that follows keeps some patience, however long this took.
             cx.budget.waste((cx.budget.spent() - before) / 32);
-            None
+            Ok(None)
         }
-        found => found?.flatten(),
-    };
-    Ok(wins.map(|wins| Fact::of_outcome(if wins { Outcome::N } else { Outcome::P })).into())
+        Some(Verdict::Cycle | Verdict::Unsuited) | None => Ok(None),
+    }
+}
+
+/// A form needs every position below, and that pays only where positions fall into parts. One list,
+/// string, board or graph that a first try has not seen to do so is better searched with cut-offs.
+pub(super) fn may_fall_apart(sum: &Sum, _: Want, cx: &Cx) -> Result<bool> {
+    let ([game], [_]) = (&sum.games[..], &sum.parts[..]) else { return Ok(true) };
+    Ok(!game.rules.def.is_shaped()
+        || game.rules.tiling(cx)?.is_some()
+        || game.caches.forms.borrow().valuer.as_ref().is_some_and(Valuer::has_seen_a_split))
+}
+
+/// Whether the first partizan game has its parts inferred, as a duel needs.
+pub(super) fn is_on_tiles(sum: &Sum, _: Want, cx: &Cx) -> Result<bool> {
+    let main = sum.games.iter().find(|game| game.rules.is_partizan());
+    main.map_or(Ok(false), |game| Ok(game.rules.tiling(cx)?.is_some()))
 }
 
 impl Solver {
@@ -81,8 +94,8 @@ impl Solver {
             .parts
             .extend(elsewhere.map(|(game, part)| (game - usize::from(*game > main), part.clone())));
         let Some(rest) = self.finite_form(&others, cx)? else { return Ok(None) };
-        let cache = game.caches.get::<Values>();
-        let Values { valuer, duel, loops } = &mut *cache.borrow_mut();
+
+        let Values { valuer, duel, loops } = &mut *game.caches.forms.borrow_mut();
         let valuer = match valuer {
             Some(valuer) => valuer,
             None => valuer.insert(Valuer::new(game.rules.clone(), cx)?),
@@ -100,18 +113,16 @@ impl Solver {
                 Grundy::Finite(value) => Ok(Some(Form::nimber(value))),
                 _ => Ok(None),
             }
-        } else if self.plain.get() {
-            cx.went_via("reference");
-            let mut arena = Arena::default();
-            let memory = (&mut arena, &mut BTreeMap::new());
-            let form = plain_form(&sum.rules(), sum.sorted(), memory, reference::MOST, cx)?;
-            form.map(|form| arena.export(form, cx.budget)).transpose()
         } else {
-            cx.went_via("forms");
-            self.seen(sum, cx, |mut seen| {
-                seen.total(cx)?.map(|form| seen.valuer.arena.export(form, cx.budget)).transpose()
-            })
+            self.engine().form(self, sum, cx)
         }
+    }
+
+    pub(in crate::query) fn form_by_parts(&self, sum: &Sum, cx: &Cx) -> Result<Option<Form>> {
+        cx.went_via("forms");
+        self.seen(sum, cx, |mut seen| {
+            seen.total(cx)?.map(|form| seen.valuer.arena.export(form, cx.budget)).transpose()
+        })
     }
 
     /// The canonical form in normal play; `None`, with the reason on record, if it is not determined.
@@ -136,59 +147,29 @@ impl Solver {
         Ok(None)
     }
 
-    pub(super) fn by_canonical_form(
-        &self,
-        sum: &Sum,
-        _: Want,
-        work: u64,
-        cx: &Cx,
-    ) -> Result<Attempt<Fact>> {
+    pub(super) fn by_canonical_form(&self, sum: &Sum, work: u64, cx: &Cx) -> Result<Option<Fact>> {
         let mover = sum.turn()?;
-        attempt(work, cx, || {
+        attempt(work, cx, |_| {
             self.seen(sum, cx, |mut seen| {
                 let total = if *seen.loops { None } else { seen.total(cx)? };
-                total.map(|total| seen.valuer.arena.is_won(total, mover, cx.budget)).transpose()
+                let Some(total) = total else { return Ok(None) };
+                let wins = seen.valuer.arena.is_won(total, mover, cx.budget)?;
+                Ok(Some(Verdict::Settled(Fact::of_outcome(if wins {
+                    Outcome::N
+                } else {
+                    Outcome::P
+                }))))
             })
         })
     }
 
-    /// A form needs every position below, and that pays only where positions fall into parts. One list,
-    /// string, board or graph that a first try has not seen to do so is better searched with cut-offs.
-    pub(super) fn by_forms_of_parts(
-        &self,
-        sum: &Sum,
-        want: Want,
-        work: u64,
-        cx: &Cx,
-    ) -> Result<Attempt<Fact>> {
-        if let ([game], [_]) = (&sum.games[..], &sum.parts[..])
-            && game.rules.def.is_shaped()
-            && game.rules.tiling(cx)?.is_none()
-            && !game
-                .caches
-                .get::<Values>()
-                .borrow()
-                .valuer
-                .as_ref()
-                .is_some_and(Valuer::has_seen_a_split)
-        {
-            return Ok(Attempt::PASS);
-        }
-        self.by_canonical_form(sum, want, work, cx)
-    }
-
-    pub(super) fn by_duel(&self, sum: &Sum, _: Want, work: u64, cx: &Cx) -> Result<Attempt<Fact>> {
-        let (mover, main) = (sum.turn()?, sum.games.iter().find(|game| game.rules.is_partizan()));
-        if main.map_or(Ok(None), |game| game.rules.tiling(cx))?.is_none() {
-            return Ok(Attempt::PASS);
-        }
-        attempt(work, cx, || {
+    pub(super) fn by_duel(&self, sum: &Sum, work: u64, cx: &Cx) -> Result<Option<Fact>> {
+        let mover = sum.turn()?;
+        // The limit covers the forms of the light parts too. The duel is told it, to give up when it
+        // foresees needing far more.
+        attempt(work, cx, |allowed| {
             self.seen(sum, cx, |Seen { valuer, duel, own, rest, .. }| {
-                let work = cx.budget.patient(work);
-                Ok(match duel.settle(own.into_iter(), (rest, mover), valuer, work, cx)? {
-                    Verdict::Settled(fact) => Some(fact.outcome == Some(Outcome::N)),
-                    _ => None,
-                })
+                duel.settle(own.into_iter(), (rest, mover), valuer, allowed, cx).map(Some)
             })
         })
     }

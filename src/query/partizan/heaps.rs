@@ -6,37 +6,40 @@ use crate::diagnostic::{Error, Result};
 use crate::eval::{Cx, Position};
 use crate::number::Int;
 use crate::pattern::{
-    Conjecture, Pattern, Sample, Square, fit_sequence, guess_on_pairs, prove_partizan_period,
+    Conjecture, Pattern, Sample, Square, TermKind, fit_sequence, guess_on_pairs,
+    prove_partizan_period,
 };
-use crate::query::caches::Cache;
 use crate::query::subjects::OfGame;
-
-use crate::query::strategy::Attempt;
 use crate::query::thresholds::{LOOK, LOOK_LEAST, PARTIZAN_TABLE, SHORT, UTMOST};
 use crate::query::{Column, Game, Positions, Solver, Sum, Survey, despite_limits};
 use crate::solver::{Fact, PartizanOutcome, Play, Store, Want, Winners};
 
 /// For each play: the table, and its period once that is proved.
 #[derive(Default)]
-struct Tables([(Winners, Option<Rc<Pattern>>); 2]);
+pub struct Tables([(Winners, Option<Rc<Pattern>>); 2]);
 
-impl Cache for Tables {
-    fn bytes(&self) -> usize {
-        self.0.iter().map(|(table, _)| table.bytes()).sum()
+impl Tables {
+    pub fn bytes(&self) -> usize {
+        self.0
+            .iter()
+            .map(|(table, law)| table.bytes() + law.as_deref().map_or(0, Pattern::bytes))
+            .sum()
     }
+}
+
+/// A table as far as it has come.
+#[derive(Default)]
+pub struct Grown {
+    codes: Rc<Store>,
+    law: Option<Rc<Pattern>>,
+    /// Whether no heap so far has needed a search.
+    is_whole: bool,
 }
 
 /// Grows the table towards `length`, and looks for a proof each time that it has doubled. Past a
 /// short table, a proof ends the work.
-fn grow(
-    game: &Game,
-    length: usize,
-    play: Play,
-    work: u64,
-    cx: &Cx,
-) -> Result<(Rc<Store>, Option<Rc<Pattern>>)> {
-    let cache = game.caches.get::<Tables>();
-    let (table, law) = &mut cache.borrow_mut().0[play as usize];
+pub fn grow(game: &Game, length: usize, play: Play, work: u64, cx: &Cx) -> Result<Grown> {
+    let (table, law) = &mut game.caches.winners.borrow_mut().0[play as usize];
     let extend = || {
         while !table.is_closed
             && table.codes.len() < if law.is_some() { length.min(SHORT) } else { length }
@@ -49,10 +52,11 @@ fn grow(
         }
         Ok(())
     };
-    if game.rules.is_on_heaps() && !game.plain {
+    if game.rules.is_on_heaps() {
         cx.budget.within(work, extend)?;
     }
-    Ok((table.codes.clone(), law.clone()))
+    let is_whole = game.rules.is_on_heaps() && !table.is_closed;
+    Ok(Grown { codes: table.codes.clone(), law: law.clone(), is_whole })
 }
 
 fn prove(game: &Game, codes: &Rc<Store>, cx: &Cx) -> Result<Option<Rc<Pattern>>> {
@@ -60,24 +64,32 @@ fn prove(game: &Game, codes: &Rc<Store>, cx: &Cx) -> Result<Option<Rc<Pattern>>>
     Ok(prove_partizan_period(&game.rules, &sample, cx)?.map(Rc::new))
 }
 
-pub(super) fn by_table(sum: &Sum, play: Play, work: u64, cx: &Cx) -> Result<Attempt<Fact>> {
+pub(super) fn by_normal_table(_: &Solver, sum: &Sum, work: u64, cx: &Cx) -> Result<Option<Fact>> {
+    by_table(sum, Play::Normal, work, cx)
+}
+
+pub(super) fn by_misere_table(_: &Solver, sum: &Sum, work: u64, cx: &Cx) -> Result<Option<Fact>> {
+    by_table(sum, Play::Misere, work, cx)
+}
+
+fn by_table(sum: &Sum, play: Play, work: u64, cx: &Cx) -> Result<Option<Fact>> {
     let ([(_, position)], [game]) = (&sum.parts[..], &sum.games[..]) else {
-        return Ok(Attempt::PASS);
+        return Ok(None);
     };
-    let Some(heap) = position.heap().map(Int::clamped) else { return Ok(Attempt::PASS) };
+    let Some(heap) = position.heap().map(Int::clamped) else { return Ok(None) };
     if heap > PARTIZAN_TABLE && game.rules.joint_lookback(cx)?.is_none() {
-        return Ok(Attempt::PASS);
+        return Ok(None);
     }
     let code = match grow(game, heap.saturating_add(1), play, cx.budget.scaled(work), cx)? {
-        (codes, _) if heap < codes.len() => Some(codes.at(heap)),
-        (_, Some(law)) => {
+        Grown { codes, .. } if heap < codes.len() => Some(codes.at(heap)),
+        Grown { law: Some(law), .. } => {
             cx.rest_on(law.basis());
             law.fact(position, cx)?.and_then(|fact| Some(fact.value.finite()?.clamped() as u32))
         }
         _ => None,
     };
     let mover = sum.turn()?;
-    Ok(code.map(|code| Fact::of_outcome(PartizanOutcome::for_starter(code, mover))).into())
+    Ok(code.map(|code| Fact::of_outcome(PartizanOutcome::for_starter(code, mover))))
 }
 
 /// The outcomes of a long run of heaps at once, if the table or its period has them.
@@ -90,9 +102,10 @@ pub(super) fn stretch(
     let Some(heaps) = positions.heaps().filter(|heaps| heaps.len() > heaps.start) else {
         return Ok(None);
     };
-    let (codes, range) = match grow(game, heaps.end, play, cx.budget.scaled(UTMOST), cx)? {
-        (codes, _) if heaps.end <= codes.len() => (codes, heaps),
-        (_, Some(law)) if let Some(codes) = law.tabulate(heaps.clone(), cx)? => {
+    let grown = game.engine.winners(game, heaps.end, play, cx.budget.scaled(UTMOST), cx)?;
+    let (codes, range) = match grown {
+        Grown { codes, .. } if heaps.end <= codes.len() => (codes, heaps),
+        Grown { law: Some(law), .. } if let Some(codes) = law.tabulate(heaps.clone(), cx)? => {
             cx.rest_on(law.basis());
             (codes.into(), 0..heaps.len())
         }
@@ -163,11 +176,9 @@ impl Solver {
         formulas: bool,
         cx: &Cx,
     ) -> Result<Survey> {
-        let (mut codes, law) = grow(game, length, play, work, cx)?;
-        cx.went_via(if game.plain { "reference" } else { "table" });
-        let is_whole = !game.plain
-            && game.rules.is_on_heaps()
-            && !game.caches.get::<Tables>().borrow().0[play as usize].0.is_closed;
+        let Grown { mut codes, law, is_whole } =
+            game.engine.winners(game, length, play, work, cx)?;
+        cx.went_via(game.engine.via("table"));
         if law.is_none() && !is_whole {
             let rest = Positions::Run(
                 codes.len().into(),
@@ -199,7 +210,8 @@ impl Solver {
         };
         let mut subject =
             OfGame { rules: game.rules.clone(), play, line: None, compute: Box::new(compute) };
-        Survey::tried(found.map(Conjecture::of_codes), length, &mut subject, cx)
+        let found = found.map(|found| found.of_kind(TermKind::PartizanOutcome));
+        Survey::tried(found, length, &mut subject, cx)
     }
 
     fn survey_pairs(

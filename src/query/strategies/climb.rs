@@ -3,17 +3,14 @@
 //! Every option is a·n + b, so its residue follows from that of n. If the conditions and the
 //! stretches of the options are the same at both ends of a span, they are the same throughout.
 
-use super::stretches::is_threshold;
-use crate::diagnostic::{Error, Result};
-use crate::eval::{Cx, Frame, Node, Op, Position};
+use crate::diagnostic::{Error, Result, unless_faulty};
+use crate::eval::{Cx, Frame, Node, Position};
 use crate::number::{Int, mex};
 use crate::query::Column;
-use crate::query::caches::Cache;
 use crate::query::side::Side;
 use crate::query::strategy::{Attempt, Question};
-use crate::rules::{Heaps, Move, Ruleset, Target};
+use crate::rules::{Affine, Heaps, Move, Ruleset, Target, Threshold};
 use crate::solver::{Fact, Play};
-use crate::syntax::ast::{Arith, Relation};
 
 /// A stretch may have any period that divides this.
 const PERIOD: usize = 60;
@@ -25,27 +22,19 @@ const LOWEST: usize = 2;
 
 /// From the top down: the least heap of each stretch, and its values by residue.
 #[derive(Default)]
-struct Climb {
+pub struct Climb {
     stretches: Vec<(Int, [u32; PERIOD])>,
     failed: bool,
 }
 
-impl Cache for Climb {}
-
-fn is_affine(node: &Node) -> bool {
-    match &node.op {
-        Op::Slot(0) => true,
-        Op::Arith(Arith::Add | Arith::Sub, pair) => pair.iter().all(is_affine),
-        Op::Arith(Arith::Mul, pair) => {
-            pair.iter().all(is_affine) && pair.iter().any(|factor| factor.as_int().is_some())
-        }
-        _ => node.as_int().is_some(),
-    }
-}
-
 fn target(one: &Move) -> Option<&Node> {
     match &one.target {
-        Target::Value(node) if one.loops.sets.is_empty() && is_affine(node) => Some(node),
+        Target::Value(node)
+            if one.loops.sets.is_empty()
+                && Affine::of(node).is_some_and(|form| form.is_whole()) =>
+        {
+            Some(node)
+        }
         _ => None,
     }
 }
@@ -53,10 +42,9 @@ fn target(one: &Move) -> Option<&Node> {
 /// Whether there is no move from `top` or any larger heap.
 fn has_ended(top: &Int, rules: &Ruleset, cx: &Cx) -> Result<bool> {
     let stays = |test: &Option<Node>, truth: bool| match test {
-        Some(test @ Node { op: Op::Compare(_, links), .. }) => Ok::<_, Error>(
-            matches!(links[0].0, Relation::Gt | Relation::Ge) == truth
-                && test.truth(&mut Frame::new([top.clone()]), cx)? == truth,
-        ),
+        Some(test) if Threshold::of(test) == Some(Threshold { lasting: truth }) => {
+            Ok::<_, Error>(test.truth(&mut Frame::new([top.clone()]), cx)? == truth)
+        }
         _ => Ok(false),
     };
     let mut all_barred = true;
@@ -94,6 +82,12 @@ fn inspect(heap: &Int, rules: &Ruleset, cx: &Cx) -> Result<(Vec<bool>, Vec<Int>)
 }
 
 impl Climb {
+    pub fn bytes(&self) -> usize {
+        // No heap is larger than the top.
+        let heap = self.stretches.first().map_or(0, |(top, _)| top.bits() as usize / 8);
+        self.stretches.capacity() * (size_of::<(Int, [u32; PERIOD])>() + heap)
+    }
+
     /// Heaps below the last stretch count as part of it.
     fn place(&self, heap: &Int) -> usize {
         self.stretches.partition_point(|(least, _)| least > heap).min(self.stretches.len() - 1)
@@ -158,10 +152,7 @@ impl Climb {
             self.stretches[last + 1].0 = least.clone();
         }
         for heap in (0..LOWEST).rev() {
-            let options = match rules.options(&heap.into(), cx) {
-                Err(Error::Bad(_)) => break,
-                options => options?,
-            };
+            let Some(options) = unless_faulty(rules.options(&heap.into(), cx))? else { break };
             let above = |option: &Heaps| option[0].heap().filter(|to| to.clamped() > heap).cloned();
             let Some(options) = options.iter().map(above).collect::<Option<Vec<_>>>() else {
                 break;
@@ -172,30 +163,32 @@ impl Climb {
     }
 }
 
+/// A heap past every constant in the rules.
+fn top(rules: &Ruleset) -> Int {
+    &rules.largest_constant + 1
+}
+
+pub fn accepts(rules: &Ruleset) -> bool {
+    top(rules).bits() > NEAR_BITS
+        && rules.has_only_thresholds()
+        && rules.moves().all(|one| target(one).is_some())
+}
+
 pub fn attempt(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Result<Attempt> {
-    let (rules, top) = (&side.rules, &side.rules.largest_constant + 1);
-    let filters = || rules.moves().flat_map(|one| &one.loops.filter);
-    if top.bits() <= NEAR_BITS
-        || !rules.is_on_heaps()
-        || !rules.moves().all(|one| target(one).is_some())
-        || !rules.conditions().chain(filters()).all(is_threshold)
-    {
-        return Ok(Attempt::PASS);
-    }
-    let cache = side.caches.get::<Climb>();
-    if cache.borrow().stretches.is_empty() && !cache.borrow().failed {
+    if side.caches.climb.stretches.is_empty() && !side.caches.climb.failed {
+        let rules = &side.rules;
+        let top = top(rules);
         let mut climb = Climb::default();
         let solve = || {
             Ok(has_ended(&top, rules, cx)?
                 && climb.descend(top.clone(), rules, side.play, cx).map(|()| true)?)
         };
-        *cache.borrow_mut() = match cx.budget.within(work, solve) {
-            Ok(Some(true)) => climb,
-            Ok(_) | Err(Error::Bad(_)) => Climb { failed: true, ..Climb::default() },
-            Err(halt) => return Err(halt),
+        side.caches.climb = match unless_faulty(cx.budget.within(work, solve))?.flatten() {
+            Some(true) => climb,
+            _ => Climb { failed: true, ..Climb::default() },
         };
     }
-    let climb = cache.borrow();
+    let climb = &side.caches.climb;
     if climb.failed {
         return Ok(Attempt::PASS);
     }
