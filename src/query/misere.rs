@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use super::moves::Ranked;
 use super::quotients::Pretending;
-
 use super::tame::Tame;
 use super::thresholds::{FEW_HEAPS, QUOTIENT};
 use super::{Game, Move, Solver, Sum};

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use super::games::Sums;
 use super::misere::{asks_who_wins, suits_cut_offs};
 use super::partizan;
-
 use super::strategies::search::{find_traps, ran_out};
 use super::sum_step::SumStep;
 use super::thresholds::{CHEAP, PART_BYTES, QUOTIENT};

@@ -40,7 +40,6 @@ impl Logic<'_> {
         {
             return Err(unreadable(span));
         }
-
         let legal = |heaps: &[Linear]| {
             let one = |part: &Linear| self.at_most(&Linear::fixed(0), part);
             self.and(

@@ -163,7 +163,6 @@ impl Trial<'_> {
             Err(Error::Bad(why)) if !matches!(why.fault, Fault::TooMany | Fault::TooLarge) => {
                 Ok(Finding::Fails(why.message))
             }
-
             Err(Error::Halt(Halt::Memory)) => cx.budget.poll().map(|()| Finding::Unfinished),
             finding => Ok(unless_faulty(finding)?.flatten().unwrap_or(Finding::Unfinished)),
         }

@@ -4,7 +4,6 @@ use crate::basis::Basis;
 use crate::diagnostic::{Error, Fault, Result, unless_faulty};
 use crate::eval::{Cx, Position};
 use crate::forms::{Form, Id};
-
 use crate::query::thresholds::FORM;
 use crate::query::{Solver, Sum};
 use crate::solver::{Duel, Fact, Grundy, Outcome, Play, Valuer, Verdict, Want};
@@ -94,7 +93,6 @@ impl Solver {
             .parts
             .extend(elsewhere.map(|(game, part)| (game - usize::from(*game > main), part.clone())));
         let Some(rest) = self.finite_form(&others, cx)? else { return Ok(None) };
-
         let Values { valuer, duel, loops } = &mut *game.caches.forms.borrow_mut();
         let valuer = match valuer {
             Some(valuer) => valuer,
@@ -154,11 +152,8 @@ impl Solver {
                 let total = if *seen.loops { None } else { seen.total(cx)? };
                 let Some(total) = total else { return Ok(None) };
                 let wins = seen.valuer.arena.is_won(total, mover, cx.budget)?;
-                Ok(Some(Verdict::Settled(Fact::of_outcome(if wins {
-                    Outcome::N
-                } else {
-                    Outcome::P
-                }))))
+                let outcome = if wins { Outcome::N } else { Outcome::P };
+                Ok(Some(Verdict::Settled(Fact::of_outcome(outcome))))
             })
         })
     }

@@ -29,12 +29,7 @@ pub struct Climb {
 
 fn target(one: &Move) -> Option<&Node> {
     match &one.target {
-        Target::Value(node)
-            if one.loops.sets.is_empty()
-                && Affine::of(node).is_some_and(|form| form.is_whole()) =>
-        {
-            Some(node)
-        }
+        Target::Value(node) if one.loops.sets.is_empty() => Some(node),
         _ => None,
     }
 }
@@ -169,9 +164,9 @@ fn top(rules: &Ruleset) -> Int {
 }
 
 pub fn accepts(rules: &Ruleset) -> bool {
-    top(rules).bits() > NEAR_BITS
-        && rules.has_only_thresholds()
-        && rules.moves().all(|one| target(one).is_some())
+    let is_affine =
+        |one: &Move| target(one).and_then(Affine::of).is_some_and(|form| form.is_whole());
+    top(rules).bits() > NEAR_BITS && rules.has_only_thresholds() && rules.moves().all(is_affine)
 }
 
 pub fn attempt(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Result<Attempt> {

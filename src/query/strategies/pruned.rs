@@ -20,7 +20,6 @@ pub fn accepts(rules: &Ruleset, cx: &Cx) -> Result<bool> {
 /// It pays for values only where positions fall into many different parts.
 pub fn attempt(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Result<Attempt> {
     let rules = side.rules.clone();
-
     let is_tiling = rules.tiling(cx)?.is_some();
     let is_components = |op: &Op| matches!(op, Op::Builtin(Builtin::Shaped(Tool::Components), _));
     let falls_apart = side.play == Play::Normal

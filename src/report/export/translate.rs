@@ -21,7 +21,6 @@ pub struct Translator {
     signed: HashSet<String>,
     /// Whether the formula is a function of the list `a`.
     pub on_list: bool,
-
     /// The declarations so far, and the helpers that have been called.
     pub tables: Vec<String>,
     pub helpers: Vec<&'static str>,
@@ -40,7 +39,6 @@ impl Translator {
             kind,
             signed,
             on_list: false,
-
             tables: Vec::new(),
             helpers: Vec::new(),
         }
