@@ -51,13 +51,15 @@ impl Level {
 pub struct Simd(Level);
 
 impl Simd {
+    pub const PORTABLE: Self = Self(Level::Portable);
+
     /// `None` if the processor lacks this set.
     pub fn of(level: Level) -> Option<Self> {
         level.is_detected().then_some(Self(level))
     }
 
     pub fn widest() -> Self {
-        Level::ALL.into_iter().rev().find_map(Self::of).unwrap_or(Self(Level::Portable))
+        Level::ALL.into_iter().rev().find_map(Self::of).unwrap_or(Self::PORTABLE)
     }
 
     #[inline(always)]

@@ -75,17 +75,33 @@ impl Board {
         self.cells.iter().enumerate().map(move |(place, &cell)| (at(place).0, at(place).1, cell))
     }
 
-    /// The row and column of the corner of `pattern`, wherever it matches.
-    pub fn matches(&self, pattern: &Board) -> impl Iterator<Item = (i64, i64)> {
+    /// The row and column of the corner of `pattern`, wherever each of its symbols passes a test with
+    /// the cell that it lies on.
+    fn corners(
+        &self,
+        pattern: &Board,
+        test: fn(char, char) -> bool,
+    ) -> impl Iterator<Item = (i64, i64)> {
         let wanted: Vec<_> = pattern.each().filter(|&(.., cell)| cell != WILD).collect();
         let tops = 1 - pattern.rows as i64..self.rows as i64;
         let lefts = (1 - pattern.columns as i64).min(0)
             ..(self.columns + usize::from(pattern.cells.is_empty())) as i64;
         itertools::iproduct!(tops, lefts).filter(move |&(top, left)| {
             wanted.iter().all(|&(row, column, cell)| {
-                self.place(top + row, left + column).is_some_and(|place| self.cells[place] == cell)
+                self.place(top + row, left + column)
+                    .is_some_and(|place| test(self.cells[place], cell))
             })
         })
+    }
+
+    /// The corners at which `pattern` matches.
+    pub fn matches(&self, pattern: &Board) -> impl Iterator<Item = (i64, i64)> {
+        self.corners(pattern, |own, wanted| own == wanted)
+    }
+
+    /// The corners at which it could match, on a board of this size.
+    pub fn fits(&self, pattern: &Board) -> impl Iterator<Item = (i64, i64)> {
+        self.corners(pattern, |_, _| true)
     }
 
     /// One of the eight images. Bit 2 of `way` swaps rows and columns; then bit 0 reverses each row,
@@ -93,12 +109,17 @@ impl Board {
     pub fn image(&self, way: u8) -> Self {
         let (rows, columns) =
             if way & 4 == 0 { (self.rows, self.columns) } else { (self.columns, self.rows) };
-        let cell = |(row, column): (usize, usize)| {
+        let cells = Self::sources(way, rows, columns).map(|place| self.cells[place]);
+        Self { rows, columns, cells: cells.collect() }
+    }
+
+    /// For each cell of an image of this size, the place that it comes from.
+    pub fn sources(way: u8, rows: usize, columns: usize) -> impl Iterator<Item = usize> {
+        itertools::iproduct!(0..rows, 0..columns).map(move |(row, column)| {
             let row = if way & 2 == 0 { row } else { rows - 1 - row };
             let column = if way & 1 == 0 { column } else { columns - 1 - column };
-            self.cells[if way & 4 == 0 { row * columns + column } else { column * rows + row }]
-        };
-        Self { rows, columns, cells: itertools::iproduct!(0..rows, 0..columns).map(cell).collect() }
+            if way & 4 == 0 { row * columns + column } else { column * rows + row }
+        })
     }
 }
 

@@ -8,7 +8,7 @@ use super::too_many_items;
 use super::{GameRef, MAX_ITEMS, Question, Trace, Value};
 use crate::basis::{Basis, Status};
 use crate::budget::Budget;
-use crate::diagnostic::{Result, Span};
+use crate::diagnostic::{Error, Result, Span};
 use crate::number::Int;
 
 /// A string or a list that is longer than this is worth remembering things about.
@@ -44,6 +44,19 @@ pub trait Oracle {
 
     /// The text of a file that is named at `from`; `-` is standard input.
     fn read(&self, path: &str, from: &Span) -> Result<String>;
+}
+
+/// For compiled moves, which ask nothing and read nothing.
+pub struct NoOracle;
+
+impl Oracle for NoOracle {
+    fn ask(&self, _: Question, _: Option<&GameRef>, _: &Value, _: &Cx) -> Result<Value> {
+        Err(Error::new("compiled moves cannot ask about a game"))
+    }
+
+    fn read(&self, _: &str, _: &Span) -> Result<String> {
+        Err(Error::new("compiled moves cannot read a file"))
+    }
 }
 
 pub struct Cx<'a> {

@@ -28,7 +28,7 @@ mod watch;
 
 pub use board::{Board, WILD};
 pub use builtin::{BUILTINS, Builtin, Entry, Measure, Question, Tool};
-pub use context::{Cx, Oracle};
+pub use context::{Cx, NoOracle, Oracle};
 pub use edges::edge_list;
 pub use endless::{Endless, Sequence};
 pub use graph::Graph;

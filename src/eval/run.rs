@@ -122,6 +122,7 @@ impl Node {
                 let (mut left, mut before) = (first.value(frame, cx)?, &**first);
                 for (link, (relation, next)) in rest.iter().enumerate() {
                     let right: Value = next.value(frame, cx)?;
+                    cx.budget.spend(10)?;
                     if !matches!(left, Value::Int(_)) || matches!(right, Value::List(_)) {
                         // Comparing goes down into lists. In a set, only a few members are looked at.
                         let walked = if matches!(right, Value::List(_)) { &right } else { &left };
@@ -148,7 +149,10 @@ impl Node {
                 }
                 Value::Truth(true)
             }
-            Op::Builtin(builtin, arguments) => builtin.apply(arguments, &self.span, frame, cx)?,
+            Op::Builtin(builtin, arguments) => {
+                cx.budget.spend(25)?;
+                builtin.apply(arguments, &self.span, frame, cx)?
+            }
             Op::Call(function, arguments) => {
                 function.call(Self::slots(arguments, frame, cx)?, cx)?
             }
@@ -196,6 +200,7 @@ impl Node {
                 loops.each(frame, cx, &mut |frame| {
                     let value: Value = item.value(frame, cx)?;
                     size += value.extent().0;
+                    cx.budget.spend(25)?;
                     if size > MAX_ITEMS {
                         Err(too_many_items())
                     } else {

@@ -88,8 +88,10 @@ impl Game {
     }
 
     pub(super) fn describe_search(&self, cx: &Cx) -> Result<String> {
-        if let Some(tiling) = self.rules.tiling(cx)? {
-            return Ok(format!("search on bit boards; {}", tiling.describe()));
+        if let Some(inferred) = self.rules.inferred() {
+            return Ok(format!(
+                "search with cut-offs, on moves compiled for each size; {inferred}"
+            ));
         } else if self.rules.is_partizan() {
             return Ok(
                 "canonical forms, a table of winners, or a search with the turn in the position"
@@ -100,7 +102,7 @@ impl Game {
         side.grow(256, Want::Value, CHEAP, cx)?;
         Ok(String::from(match self.rules.arity() {
             0 => {
-                "memoised search, then best-first search if play can loop; no parts or symmetry were inferred"
+                "search with cut-offs, then best-first search if play can loop; no parts or symmetry were inferred"
             }
             _ if !side.table.is_closed() => side.table.engine(),
             1 => "best-first search, as play can go up",
@@ -189,7 +191,7 @@ impl Game {
     ) -> Result<Vec<(Value, Claim)>> {
         self.rules.require_impartial()?;
         Positions::afford(&positions.len().into(), 1000, cx)?;
-        let mut explorer = Explorer::of_sums(vec![self.rules.clone()], play, cx)?;
+        let mut explorer = Explorer::literal(self.rules.clone(), play);
         let keys: Vec<_> = positions.iter().map(|position| explorer.key(&position)).collect();
         let (claims, complete) = explorer.certificate(&keys, cx)?;
         cx.rest_on(&if complete { Basis::default() } else { Basis::unknown(&ran_out(&explorer)) });

@@ -56,13 +56,6 @@ impl Solver {
         Ok(lost.map(|lost| Fact::of_outcome(if lost { Outcome::P } else { Outcome::N })))
     }
 
-    pub(super) fn by_cut_offs(&self, sum: &Sum, work: u64, cx: &Cx) -> Result<Option<Fact>> {
-        self.exploring(sum, Play::Misere, cx, |explorer, key| {
-            let is_settled = explorer.prune(key, Want::Outcome, cx.budget.scaled(work), cx)?;
-            Ok(is_settled.then(|| explorer.known(key)))
-        })
-    }
-
     pub(super) fn by_forms(&self, sum: &Sum, work: u64, cx: &Cx) -> Result<Option<Fact>> {
         let value = self
             .exploring(sum, Play::Misere, cx, |explorer, key| explorer.by_forms(key, work, cx))?;

@@ -285,7 +285,11 @@ impl Solver {
         let mut options = Vec::new();
         self.exploring(sum, play, cx, |explorer, _| {
             for (one, option) in unless_too_many(sum.options(cx))?.unwrap_or_default() {
-                options.push((explorer.difficulty(&option.parts, cx)?, one, option));
+                options.push((
+                    explorer.difficulty(&option.parts, option.turn()?, cx)?,
+                    one,
+                    option,
+                ));
             }
             Ok(())
         })?;

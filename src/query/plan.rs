@@ -23,6 +23,7 @@ pub(super) const PLAN: &[Step] = &[
     Try(Strategy::ProvedPattern, pattern::at_hand),
     Within(QUICK_LOOK, Strategy::Stretches, stretches::attempt),
     Within(LOOK, Strategy::Climb, climb::attempt),
+    Within(3 * QUICK_LOOK, Strategy::CutOffs, pruned::if_grounded),
     Try(Strategy::Memo, memo::quick),
     Within(6 * PATIENT, Strategy::Grid, grid::medium),
     Within(QUICK_LOOK, Strategy::ProvedPattern, pattern::after_brief_look),

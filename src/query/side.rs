@@ -40,7 +40,7 @@ impl Side {
             laws.keep_proved(pattern.into(), 0);
         }
         let (table, explorer) =
-            (Table::new(&rules, play, cx)?, Explorer::of_game(rules.clone(), play, cx)?);
+            (Table::new(&rules, play, cx)?, Explorer::of_game(rules.clone(), play));
         Ok(Self {
             rules,
             play,

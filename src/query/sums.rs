@@ -22,7 +22,7 @@ const PLANS: [&[SumStep]; 2] = [
     &[
         SumStep::new("tame", Solver::by_tameness),
         SumStep::within(CHEAP, "quotient", Solver::by_quotient).only_if(asks_who_wins),
-        SumStep::within(CHEAP, "cut-offs", Solver::by_cut_offs).only_if(suits_cut_offs),
+        SumStep::within(CHEAP, "cut-offs", Solver::by_misere_cut_offs).only_if(suits_cut_offs),
         SumStep::within(QUOTIENT / 25, "quotient", Solver::by_quotient).only_if(asks_who_wins),
         SumStep::within(QUOTIENT / 50, "forms", Solver::by_forms),
         SumStep::within(QUOTIENT, "quotient", Solver::by_quotient).only_if(asks_who_wins),
@@ -202,7 +202,7 @@ impl Solver {
         // It is taken out while in use, because a rule may ask about another sum.
         let mut explorer: Explorer = match cached {
             Some(index) => self.sums.borrow_mut().remove(index).explorer,
-            None => Explorer::of_sums(sum.rules(), play, cx)?,
+            None => Explorer::of_sums(sum.rules(), play),
         };
         let result: Result<T> =
             explorer.key_of_sum(&sum.parts, mover, cx).and_then(|key| job(&mut explorer, key));
@@ -210,6 +210,22 @@ impl Solver {
         sums.insert(0, Sums { rules: sum.rules(), play, explorer });
         sums.truncate(4);
         result
+    }
+
+    fn by_cut_offs(&self, sum: &Sum, play: Play, work: u64, cx: &Cx) -> Result<Option<Fact>> {
+        self.exploring(sum, play, cx, |explorer, key| {
+            let is_settled = explorer.known(key).outcome.is_some()
+                || explorer.prune(key, Want::Outcome, cx.budget.scaled(work), cx)?;
+            Ok(is_settled.then(|| explorer.known(key)))
+        })
+    }
+
+    pub(super) fn by_normal_cut_offs(&self, sum: &Sum, work: u64, cx: &Cx) -> Result<Option<Fact>> {
+        self.by_cut_offs(sum, Play::Normal, work, cx)
+    }
+
+    pub(super) fn by_misere_cut_offs(&self, sum: &Sum, work: u64, cx: &Cx) -> Result<Option<Fact>> {
+        self.by_cut_offs(sum, Play::Misere, work, cx)
     }
 
     /// Why the search over these games has left something open.

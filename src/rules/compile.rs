@@ -144,7 +144,7 @@ impl Ruleset {
             mover: None,
             right: None,
             others: RefCell::default(),
-            tiling: Default::default(),
+            grounds: Default::default(),
             coordinates,
             end,
             clauses,

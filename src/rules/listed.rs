@@ -11,11 +11,25 @@ pub struct Options<K> {
     pub ends: Vec<u32>,
     /// How hard each part is to solve, if that came with the listing. Otherwise it is empty.
     pub weights: Vec<u32>,
+    /// If not, the weights need mean nothing.
+    pub wants_weights: bool,
+    /// The numbers of the moves that are asked for. A listing that keeps to them says whether more
+    /// follow. Any other has them all.
+    pub stage: Range<usize>,
+    pub has_more: bool,
 }
 
 impl<K> Default for Options<K> {
     fn default() -> Self {
-        Self { parts: Vec::new(), singles: 0, ends: Vec::new(), weights: Vec::new() }
+        Self {
+            parts: Vec::new(),
+            singles: 0,
+            ends: Vec::new(),
+            weights: Vec::new(),
+            wants_weights: true,
+            stage: 0..usize::MAX,
+            has_more: false,
+        }
     }
 }
 
@@ -26,6 +40,7 @@ impl<K: Copy> Options<K> {
         self.singles = 0;
         self.ends.clear();
         self.weights.clear();
+        self.has_more = false;
     }
 
     #[inline]
@@ -45,6 +60,47 @@ impl<K: Copy> Options<K> {
             [_] if self.ends.is_empty() => self.singles += 1,
             _ => self.ends.push(self.parts.len() as u32),
         }
+    }
+
+    /// Adds to the option in hand, which `close` ends.
+    #[inline(always)]
+    pub fn add_part(&mut self, part: K, weight: u32) {
+        self.parts.push(part);
+        self.weights.push(weight);
+    }
+
+    #[inline(always)]
+    pub fn close(&mut self) {
+        match self.ends.is_empty() && self.parts.len() == self.singles + 1 {
+            true => self.singles += 1,
+            false => self.ends.push(self.parts.len() as u32),
+        }
+    }
+
+    /// Appends the options of another listing, each as one key. `sum` gives that for one of no part or
+    /// several, and where it has none, this returns false.
+    #[inline]
+    pub fn append_whole<E>(
+        &mut self,
+        other: &Self,
+        mut sum: impl FnMut(&[K]) -> Result<Option<K>, E>,
+    ) -> Result<bool, E> {
+        let is_weighed = other.weights.len() == other.parts.len();
+        if other.is_all_singles() {
+            self.push_singles(other.parts.iter().copied());
+            self.weights.extend(&other.weights);
+            return Ok(true);
+        }
+        for places in other.places() {
+            let whole = match other.parts[places.clone()] {
+                [only] => Some(only),
+                ref parts => sum(parts)?,
+            };
+            let Some(whole) = whole else { return Ok(false) };
+            self.push(&[whole]);
+            self.weights.extend(is_weighed.then(|| other.weights[places].iter().sum::<u32>()));
+        }
+        Ok(true)
     }
 
     #[inline]

@@ -6,6 +6,7 @@ mod compile;
 mod doubts;
 mod edges;
 mod elsewhere;
+mod ground;
 mod listed;
 mod lookback;
 mod machine;
@@ -21,7 +22,6 @@ mod spelling;
 mod stay;
 mod take_break;
 mod threshold;
-mod tiling;
 mod trap;
 
 use std::cell::RefCell;
@@ -33,6 +33,7 @@ use once_cell::unsync::OnceCell;
 pub use affine::Affine;
 pub use choice::{Choice, Heaps};
 pub use edges::Edges;
+pub use ground::{Bench, Cut, EVEN, Engine, GROUNDED, Inferred, Keys, NEGATED, Scratch};
 pub use listed::Options;
 pub use lookback::Lookback;
 pub use machine::{BLOCK, Blocks, Compiled, END, Key, Lanes, Layout, Listing, Machine};
@@ -42,7 +43,6 @@ pub use skim::Skim;
 pub use stay::Stay;
 pub use take_break::TakeBreak;
 pub use threshold::Threshold;
-pub use tiling::{NEGATED, Patch, SmallBoards, Tiling};
 pub use trap::Trap;
 
 use crate::basis::Basis;
@@ -130,7 +130,7 @@ pub struct Ruleset {
     right: Option<Rc<Ruleset>>,
     /// The games that moves have led into.
     others: RefCell<foldhash::HashMap<GameRef, Rc<Ruleset>>>,
-    tiling: OnceCell<Option<Tiling>>,
+    grounds: RefCell<ground::Grounds>,
     /// Whether some rule asks about another game.
     pub asks: bool,
     /// What the rules rest on. Right's rules, and those of the games that moves lead into, share it.

@@ -185,6 +185,7 @@ impl Fold {
         cx.budget.progress("positions searched", self.known.len() as u64, 0);
         let options = &mut self.options;
         options.clear();
+        options.wants_weights = false;
         domain.options(key, A::MOVERS[0], options, cx)?;
         let lefts = options.len();
         for &mover in &A::MOVERS[1..] {

@@ -11,10 +11,10 @@ use indexmap::IndexSet;
 use smallvec::{SmallVec, smallvec};
 
 use super::domain::{Domain, Fork, Kind, kind_of};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result, unless_faulty};
 use crate::eval::{Cx, Position};
 use crate::forms::Player;
-use crate::rules::{Options, Patch, Ruleset, Tiling};
+use crate::rules::{Cut, GROUNDED, Options, Ruleset};
 
 pub use crate::rules::Key;
 /// A position, and the number of its game within the space.
@@ -22,6 +22,8 @@ pub type Component = (usize, Position);
 pub type Parts = SmallVec<[Key; 4]>;
 
 const NUMBERED: Key = 1 << 63;
+/// The empty sum.
+pub const NOTHING: Key = NUMBERED;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum State {
@@ -37,7 +39,10 @@ pub struct Space {
     games: Vec<Rc<Ruleset>>,
     kind: Option<Box<dyn Kind>>,
     states: IndexSet<State, RandomState>,
-    /// The size of each of those.
+    /// The keys of the lists, boards and the like that were asked about. Which of those a kind can pack
+    /// changes as the rules are grounded, and these keys must not.
+    roots: HashMap<Position, Key>,
+    /// The size of each state.
     sizes: Vec<u32>,
     can_move: HashMap<Key, bool>,
     is_partizan: bool,
@@ -50,38 +55,44 @@ pub struct Space {
     /// The largest packed key that was expanded, and the most bits in a position that has none.
     largest: (Key, u64),
     /// Whether positions stand for all that play alike. One from which play cannot end then has the
-    /// one move to itself, and a board is its parts.
+    /// one move to itself, and the rules are grounded.
     simplifies: bool,
 }
 
 impl Space {
-    pub fn new(games: Vec<Rc<Ruleset>>, cx: &Cx) -> Result<Self> {
-        Ok(Self {
-            kind: kind_of(&games[0], cx)?,
+    pub fn new(games: Vec<Rc<Ruleset>>) -> Self {
+        Self::of(games, true)
+    }
+
+    /// A space in which each position stands for itself alone.
+    pub fn literal(games: Vec<Rc<Ruleset>>) -> Self {
+        Self::of(games, false)
+    }
+
+    fn of(games: Vec<Rc<Ruleset>>, simplifies: bool) -> Self {
+        Self {
+            kind: kind_of(&games[0], simplifies),
             is_partizan: games.iter().any(|game| game.is_partizan()),
             is_on_heaps: games[0].arity() == 1,
             games,
             has_split: false,
-            states: IndexSet::default(),
-            sizes: Vec::new(),
+            states: [State::Sum(Parts::new())].into_iter().collect(),
+            roots: HashMap::default(),
+            sizes: vec![0],
             can_move: HashMap::default(),
             scratch: Default::default(),
             bytes: 0,
             largest: (0, 0),
-            simplifies: true,
-        })
+            simplifies,
+        }
     }
 
     pub fn bytes(&self) -> usize {
-        self.bytes
+        self.bytes + self.kind.as_ref().map_or(0, |kind| kind.bytes())
     }
 
     pub fn is_partizan(&self) -> bool {
         self.is_partizan
-    }
-
-    pub fn take_every_move(&mut self) {
-        self.simplifies = false;
     }
 
     pub fn largest_constant(&self) -> usize {
@@ -127,10 +138,51 @@ impl Space {
 
     /// The key of a position of the first game, if it has one already.
     pub fn find(&self, position: &Position) -> Option<Key> {
-        self.kind.as_ref().and_then(|kind| kind.pack(position)).or_else(|| {
+        let root = position.shaped().and_then(|_| self.roots.get(position)).copied();
+        root.or_else(|| self.kind.as_ref()?.pack(position)).or_else(|| {
             let state = State::Single((0, position.clone()));
             self.states.get_index_of(&state).map(|index| NUMBERED | index as Key)
         })
+    }
+
+    /// The key of a position that is asked about. The rules are grounded for it, if they can be.
+    pub fn root(&mut self, game: usize, position: &Position) -> Key {
+        if game > 0 || position.shaped().is_none() || !self.simplifies {
+            return self.single(game, position);
+        } else if let Some(&known) = self.roots.get(position) {
+            return known;
+        }
+        self.games[0].ground(position);
+        let key = self.single(0, position);
+        self.bytes += 100 + position.weight() as usize;
+        self.roots.insert(position.clone(), key);
+        key
+    }
+
+    /// The position of the first game that a key stands for, if the rules might be grounded for it with
+    /// more work than it got at first.
+    fn ungrounded(&self, key: Key) -> Option<Position> {
+        let [only] = self.parts(key)[..] else { return None };
+        let (game, position) = self.component(only).filter(|_| self.simplifies)?;
+        let rules = &self.games[0];
+        (game == 0 && rules.may_ground_at_need(&position) && !self.is_grounded(only))
+            .then_some(position)
+    }
+
+    pub fn may_ground(&self, key: Key) -> bool {
+        self.ungrounded(key).is_some()
+    }
+
+    /// Another key for the same position and turn, which is grounded if that can be done at all.
+    pub fn grounded(&mut self, key: Key, cx: &Cx) -> Result<Key> {
+        let Some(position) = self.ungrounded(key) else { return Ok(key) };
+        self.games[0].ground_at_need(&position, cx.budget)?;
+        let own = self.single(0, &position);
+        Ok(self.with_turn(own, self.turn_of(key).1))
+    }
+
+    pub fn is_grounded(&self, part: Key) -> bool {
+        Self::is_packed(part) && part & GROUNDED != 0 && self.games[0].def.is_shaped()
     }
 
     #[inline]
@@ -139,12 +191,12 @@ impl Space {
         packed.unwrap_or_else(|| self.number(State::Single((game, position.clone()))))
     }
 
-    /// The position that the key of one part stands for.
-    pub fn component(&self, part: Key) -> Component {
+    /// The position that the key of one part stands for. A grounded one may have none.
+    pub fn component(&self, part: Key) -> Option<Component> {
         match self.state(part) {
-            Some(State::Single(component)) => component.clone(),
+            Some(State::Single(component)) => Some(component.clone()),
             Some(_) => unreachable!("a part is no sum"),
-            None => (0, self.packer().unpack(part)),
+            None => Some((0, self.packer().unpack(part)?)),
         }
     }
 
@@ -157,33 +209,22 @@ impl Space {
         }
     }
 
-    fn tiling(&self, game: usize) -> Option<&Tiling> {
-        self.games[0].known_tiling().filter(|_| game == 0 && self.simplifies)
+    /// The same, with each cut into its independent parts.
+    pub fn split(&self, key: Key, cut: Cut) -> Parts {
+        let split =
+            |part: Key| if part < NUMBERED { self.packer().parts(part, cut) } else { vec![part] };
+        self.parts(key).into_iter().flat_map(split).collect()
     }
 
-    fn patch(&mut self, part: Patch) -> Key {
-        match part {
-            Patch::Small(key) => key,
-            Patch::Large(position) => self.single(0, &position),
-        }
-    }
-
-    /// The keys of the independent parts of a position.
-    pub fn split(&mut self, game: usize, position: &Position, cx: &Cx) -> Result<Parts> {
-        let Some(tiling) = self.tiling(game) else {
-            return Ok(smallvec![self.single(game, position)]);
-        };
-        Ok(tiling.parts(position, cx)?.into_iter().map(|part| self.patch(part)).collect())
-    }
-
-    /// A rule that fails counts as a move, so that a search meets its error.
+    /// A rule that fails counts as a move, so that a search meets its error. So does a part without a
+    /// position, as what is dead has mostly been dropped from those.
     fn has_move(&mut self, part: Key, cx: &Cx) -> Result<bool> {
         if let Some(&known) = self.can_move.get(&part) {
             return Ok(known);
         }
-        let (game, position) = self.component(part);
-        let can_move = self.games[game].either_can_move(&position, cx);
-        let can_move = crate::diagnostic::unless_faulty(can_move)?.unwrap_or(true);
+        let Some((game, position)) = self.component(part) else { return Ok(true) };
+        let can_move =
+            unless_faulty(self.games[game].either_can_move(&position, cx))?.unwrap_or(true);
         self.can_move.insert(part, can_move);
         Ok(can_move)
     }
@@ -192,9 +233,7 @@ impl Space {
     pub fn sum(&mut self, mut parts: Parts, cx: &Cx) -> Result<Key> {
         cx.budget.spend(60 + 15 * parts.len() as u64)?;
         if parts.len() > 1 {
-            // Splitting a board leaves out what has no move.
-            let are_alive = self.games.len() == 1 && self.tiling(0).is_some();
-            for index in (0..parts.len()).rev().filter(|_| !are_alive) {
+            for index in (0..parts.len()).rev() {
                 if !self.has_move(parts[index], cx)? {
                     parts.swap_remove(index);
                 }
@@ -255,7 +294,8 @@ impl Space {
 
     /// Whether a part is a heap or a tuple of numbers.
     pub fn is_numbers(&self, part: Key) -> bool {
-        self.as_heap(part).is_some() || !self.component(part).1.coordinates().is_empty()
+        self.as_heap(part).is_some()
+            || self.component(part).is_some_and(|(_, own)| !own.coordinates().is_empty())
     }
 
     /// A part without its sign, and whether it stands for that with the players swapped.
@@ -286,8 +326,7 @@ impl Space {
     #[inline]
     fn is_trapped(&self, key: Key) -> bool {
         let is_trap = |&part: &Key| {
-            let (game, position) = self.component(part);
-            self.games[game].is_trap(&position)
+            self.component(part).is_some_and(|(game, position)| self.games[game].is_trap(&position))
         };
         self.simplifies
             && self.games.iter().any(|game| game.has_traps())
@@ -296,17 +335,18 @@ impl Space {
 
     /// Appends the options of one part, each as its own parts.
     #[inline]
-    pub fn list_apart(
+    pub fn list(
         &mut self,
         part: Key,
         mover: Player,
+        cut: Cut,
         into: &mut Options<Key>,
         cx: &Cx,
     ) -> Result<()> {
         if self.is_trapped(part) {
             into.push(&[part]);
         } else if let Some(kind) = self.kind.as_mut().filter(|_| part < NUMBERED)
-            && kind.options(part, mover, into, cx)?
+            && kind.options(part, mover, cut, into, cx)?
         {
             self.largest.0 = self.largest.0.max(part);
         } else {
@@ -323,33 +363,23 @@ impl Space {
         into: &mut Options<Key>,
         cx: &Cx,
     ) -> Result<()> {
-        let (game, position) = self.component(part);
+        let (game, position) = self.component(part).expect("a kind lists what it cannot unpack");
         let rules = self.games[game].clone();
         let mut keys = Parts::new();
-        match rules.known_tiling().filter(|_| self.tiling(game).is_some()) {
-            Some(tiling) => tiling.options(&position, mover, cx, &mut |parts| {
-                into.push(&parts.into_iter().map(|part| self.patch(part)).collect::<Parts>());
-                Ok(())
-            }),
-            None => rules.of(mover).each_option(&position, cx, &mut |heaps| {
-                keys.clear();
-                for heap in heaps {
-                    let key = self.single(game, heap);
-                    // One that is not packed has been copied, hashed and compared, item by item.
-                    let per_digit = if heap.shaped().is_some() { 4 } else { 1 };
-                    let work = if key < NUMBERED {
-                        10
-                    } else {
-                        200 + per_digit * u64::from(self.size(key))
-                    };
-                    cx.budget.spend(work)?;
-                    keys.push(key);
-                }
-
-                into.push(&keys);
-                Ok(())
-            }),
-        }
+        rules.of(mover).each_option(&position, cx, &mut |heaps: &[Position]| {
+            keys.clear();
+            for heap in heaps {
+                let key = self.single(game, heap);
+                // One that is not packed has been copied, hashed and compared, item by item.
+                let per_digit = if heap.shaped().is_some() { 4 } else { 1 };
+                let work =
+                    if key < NUMBERED { 10 } else { 200 + per_digit * u64::from(self.size(key)) };
+                cx.budget.spend(work)?;
+                keys.push(key);
+            }
+            into.push(&keys);
+            Ok(())
+        })
     }
 
     /// Appends the options of a position or a sum, each as one key.
@@ -371,9 +401,10 @@ impl Space {
                 continue;
             }
             listed.clear();
-            self.list_apart(part, mover, &mut listed, cx)?;
-            if parts.len() == 1 && listed.is_all_singles() {
-                into.push_singles(listed.parts.iter().copied());
+            listed.wants_weights = into.wants_weights && parts.len() == 1;
+            self.list(part, mover, Cut::Whole, &mut listed, cx)?;
+            if parts.len() == 1 {
+                into.append_whole(&listed, |parts| self.sum(parts.into(), cx).map(Some))?;
                 continue;
             }
             for option in listed.iter() {
@@ -398,6 +429,7 @@ impl Space {
         let (position, mover) = self.turn_of(key);
         let mut listed = std::mem::take(&mut self.scratch[1]);
         listed.clear();
+        listed.wants_weights = false;
         self.list_whole(position, mover, &mut listed, cx)?;
         options.extend_from_slice(&listed.parts);
         self.scratch[1] = listed;
@@ -410,15 +442,21 @@ impl Space {
     }
 
     /// Traps are known only here, so with those no other thread can help.
-    fn fork(&self) -> Option<Fork<Key>> {
+    fn fork(&self, cut: Cut) -> Option<Fork<Key>> {
         let has_traps = self.games.iter().any(|game| game.has_traps());
-        let packed = self.kind.as_ref().filter(|_| !has_traps)?.fork()?;
-        Some(Box::new(move || Box::new(PackedOnly(packed()))))
+        let make = self.kind.as_ref().filter(|_| !has_traps)?.maker()?;
+        Some(Box::new(move || {
+            Box::new(PackedOnly { kind: make(), cut, listed: Options::default() })
+        }))
     }
 }
 
 /// What another thread can do in a space.
-struct PackedOnly(Box<dyn Domain<Key = Key>>);
+struct PackedOnly {
+    kind: Box<dyn Kind>,
+    cut: Cut,
+    listed: Options<Key>,
+}
 
 impl Domain for PackedOnly {
     type Key = Key;
@@ -430,11 +468,23 @@ impl Domain for PackedOnly {
         into: &mut Options<Key>,
         cx: &Cx,
     ) -> Result<bool> {
-        Ok(Space::is_packed(at) && self.0.options(at, mover, into, cx)?)
+        if !Space::is_packed(at) {
+            return Ok(false);
+        } else if self.cut == Cut::Apart {
+            return self.kind.options(at, mover, self.cut, into, cx);
+        }
+        self.listed.clear();
+        let empty_only = |parts: &[Key]| Ok::<_, Error>(parts.is_empty().then_some(NOTHING));
+        Ok(self.kind.options(at, mover, self.cut, &mut self.listed, cx)?
+            && into.append_whole(&self.listed, empty_only)?)
     }
 
     fn size(&self, at: Key) -> u32 {
-        if Space::is_packed(at) { self.0.size(at) } else { 0 }
+        if Space::is_packed(at) { self.kind.size(at) } else { 0 }
+    }
+
+    fn unsigned(&self, at: Key) -> (Key, bool) {
+        if Space::is_packed(at) { self.kind.unsigned(at) } else { (at, false) }
     }
 }
 
@@ -464,7 +514,7 @@ impl Domain for View<'_> {
         cx: &Cx,
     ) -> Result<bool> {
         match self.1 {
-            Grain::Apart => self.0.list_apart(at, mover, into, cx)?,
+            Grain::Apart => self.0.list(at, mover, Cut::Apart, into, cx)?,
             Grain::Whole => self.0.list_whole(at, mover, into, cx)?,
             Grain::InTurn => {
                 debug_assert!(into.is_all_singles());
@@ -480,7 +530,16 @@ impl Domain for View<'_> {
         self.0.size(at)
     }
 
+    #[inline]
+    fn unsigned(&self, at: Key) -> (Key, bool) {
+        self.0.unsigned(at)
+    }
+
     fn fork(&self) -> Option<Fork<Key>> {
-        self.0.fork().filter(|_| self.1 != Grain::InTurn)
+        match self.1 {
+            Grain::Apart => self.0.fork(Cut::Apart),
+            Grain::Whole => self.0.fork(Cut::Whole),
+            Grain::InTurn => None,
+        }
     }
 }

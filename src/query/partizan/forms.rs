@@ -6,6 +6,7 @@ use crate::eval::{Cx, Position};
 use crate::forms::{Form, Id};
 use crate::query::thresholds::FORM;
 use crate::query::{Solver, Sum};
+use crate::rules::Inferred;
 use crate::solver::{Duel, Fact, Grundy, Outcome, Play, Valuer, Verdict, Want};
 
 const ENDLESS: &str = "? is not determined: a canonical form needs play to end, and here it can cycle or go on; `outcome` tells what is forced";
@@ -63,19 +64,41 @@ fn attempt(
     }
 }
 
-/// A form needs every position below, and that pays only where positions fall into parts. One list,
-/// string, board or graph that a first try has not seen to do so is better searched with cut-offs.
-pub(super) fn may_fall_apart(sum: &Sum, _: Want, cx: &Cx) -> Result<bool> {
-    let ([game], [_]) = (&sum.games[..], &sum.parts[..]) else { return Ok(true) };
-    Ok(!game.rules.def.is_shaped()
-        || game.rules.tiling(cx)?.is_some()
-        || game.caches.forms.borrow().valuer.as_ref().is_some_and(Valuer::has_seen_a_split))
+/// What was inferred for a sum that is one position.
+fn inferred(sum: &Sum) -> Option<Inferred> {
+    let [(game, position)] = &sum.parts[..] else { return None };
+    sum.games[*game].rules.ground(position).filter(|_| *game == 0)
 }
 
-/// Whether the first partizan game has its parts inferred, as a duel needs.
-pub(super) fn is_on_tiles(sum: &Sum, _: Want, cx: &Cx) -> Result<bool> {
-    let main = sum.games.iter().find(|game| game.rules.is_partizan());
-    main.map_or(Ok(false), |game| Ok(game.rules.tiling(cx)?.is_some()))
+pub(super) fn is_one_grounded(sum: &Sum, _: Want, _: &Cx) -> Result<bool> {
+    Ok(inferred(sum).is_some())
+}
+
+/// A form needs every position below, and that pays only where positions fall into parts. One list,
+/// string, board or graph that is grounded, or that a first try has not seen to do so, is better searched
+/// with cut-offs.
+pub(super) fn suits_forms(sum: &Sum, _: Want, _: &Cx) -> Result<bool> {
+    Ok(inferred(sum).is_none())
+}
+
+pub(super) fn may_fall_apart(sum: &Sum, want: Want, cx: &Cx) -> Result<bool> {
+    let ([game], [_]) = (&sum.games[..], &sum.parts[..]) else { return Ok(true) };
+    let has_split =
+        || game.caches.forms.borrow().valuer.as_ref().is_some_and(Valuer::has_seen_a_split);
+    Ok(!game.rules.def.is_shaped() || suits_forms(sum, want, cx)? && has_split())
+}
+
+/// Whether a position of the first partizan game has its parts inferred, as a duel needs.
+pub(super) fn has_parts(sum: &Sum, _: Want, _: &Cx) -> Result<bool> {
+    let main = sum.games.iter().position(|game| game.rules.is_partizan()).unwrap_or(0);
+    let mut own = sum.parts.iter().filter(|(game, _)| *game == main);
+    Ok(own
+        .any(|(_, part)| sum.games[main].rules.ground(part).is_some_and(|inferred| inferred.parts)))
+}
+
+/// Where pieces move, the forms of parts are large, and one board is solved sooner as a whole.
+pub(super) fn suits_duel(sum: &Sum, want: Want, cx: &Cx) -> Result<bool> {
+    Ok(has_parts(sum, want, cx)? && inferred(sum).is_none_or(|inferred| inferred.only_uses_up))
 }
 
 impl Solver {
@@ -96,7 +119,7 @@ impl Solver {
         let Values { valuer, duel, loops } = &mut *game.caches.forms.borrow_mut();
         let valuer = match valuer {
             Some(valuer) => valuer,
-            None => valuer.insert(Valuer::new(game.rules.clone(), cx)?),
+            None => valuer.insert(Valuer::new(game.rules.clone())),
         };
         let own =
             sum.parts.iter().filter(|(game, _)| *game == main).map(|(_, part)| part).collect();

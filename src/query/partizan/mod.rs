@@ -20,12 +20,25 @@ use crate::solver::{Outcome, PartizanOutcome, Play, Want};
 pub(super) const PLANS: [&[SumStep]; 2] = [
     &[
         SumStep::within(CHEAP, "table", heaps::by_normal_table),
-        SumStep::within(QUICK_FORM, "forms", Solver::by_canonical_form),
+        // For one board neither of these two is always the quicker, so they take turns.
+        SumStep::within(CHEAP, "cut-offs", Solver::by_normal_cut_offs)
+            .only_if(forms::is_one_grounded),
+        SumStep::within(QUICK_FORM, "forms", Solver::by_canonical_form).only_if(forms::suits_forms),
         SumStep::within(PATIENT, "table", heaps::by_normal_table),
-        SumStep::within(6 * PATIENT, "duel", Solver::by_duel).only_if(forms::is_on_tiles),
+        SumStep::within(CHEAP, "duel", Solver::by_duel).only_if(forms::has_parts),
+        SumStep::within(8 * CHEAP, "cut-offs", Solver::by_normal_cut_offs)
+            .only_if(forms::is_one_grounded),
+        SumStep::within(8 * CHEAP, "duel", Solver::by_duel).only_if(forms::has_parts),
+        SumStep::within(6 * PATIENT, "duel", Solver::by_duel).only_if(forms::suits_duel),
+        SumStep::within(6 * PATIENT, "cut-offs", Solver::by_normal_cut_offs)
+            .only_if(forms::is_one_grounded),
         SumStep::within(PATIENT, "forms", Solver::by_canonical_form).only_if(forms::may_fall_apart),
     ],
-    &[SumStep::within(PATIENT, "table", heaps::by_misere_table)],
+    &[
+        SumStep::within(PATIENT, "table", heaps::by_misere_table),
+        SumStep::within(6 * PATIENT, "cut-offs", Solver::by_misere_cut_offs)
+            .only_if(forms::is_one_grounded),
+    ],
 ];
 
 impl Solver {

@@ -63,7 +63,7 @@ impl Strategy {
     fn accepts(self, rules: &Ruleset, cx: &Cx) -> Result<bool> {
         Ok(match self {
             Self::Climb => climb::accepts(rules),
-            Self::CutOffs => pruned::accepts(rules, cx)?,
+            Self::CutOffs => pruned::accepts(rules),
             Self::Grid => grid::accepts(rules),
             Self::Lines => rules.arity() >= 2,
             Self::Parameters => fitted::has_large_parameters(rules),

@@ -1,5 +1,6 @@
 //! Search with cut-offs, for lists, strings, boards and graphs.
 
+use super::sizes::is_vast;
 use crate::diagnostic::Result;
 use crate::eval::{Builtin, Cx, Op, Position, Tool};
 use crate::query::Column;
@@ -8,24 +9,31 @@ use crate::query::strategy::{Attempt, Question};
 use crate::query::thresholds::PATIENT;
 use crate::rules::Ruleset;
 use crate::solver::{Play, Want};
-use crate::syntax::ast::Form;
 
-/// A string that falls apart has few different parts, so a fold does better.
-pub fn accepts(rules: &Ruleset, cx: &Cx) -> Result<bool> {
-    Ok(rules.def.is_shaped()
-        && !rules.leaves
-        && !(rules.tiling(cx)?.is_some() && rules.def.syntax.forms == [Form::String]))
+pub fn accepts(rules: &Ruleset) -> bool {
+    rules.def.is_shaped() && !rules.leaves
 }
 
-/// It pays for values only where positions fall into many different parts.
+/// A short try at a list of marks, before a formula is looked for.
+pub fn if_grounded(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Result<Attempt> {
+    let is_grounded =
+        is_vast(&question.farthest) && side.rules.ground(&question.farthest).is_some();
+    if is_grounded { attempt(side, question, work, cx) } else { Ok(Attempt::PASS) }
+}
+
+/// For values it pays where options are cheap to list, or positions fall into many different parts.
 pub fn attempt(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Result<Attempt> {
-    let rules = side.rules.clone();
-    let is_tiling = rules.tiling(cx)?.is_some();
+    let inferred = side.rules.ground(&question.farthest);
     let is_components = |op: &Op| matches!(op, Op::Builtin(Builtin::Shaped(Tool::Components), _));
-    let falls_apart = side.play == Play::Normal
-        && (is_tiling || rules.nodes().any(|node| node.any(&is_components)));
+    let falls_apart = side.rules.nodes().any(|node| node.any(&is_components));
+    let is_normal = side.play == Play::Normal;
     let work = match question.want {
-        _ if falls_apart => work,
+        // Nearly every heap is needed, so a fold does better.
+        _ if is_normal && inferred.is_some_and(|inferred| inferred.are_heaps) => {
+            return Ok(Attempt::PASS);
+        }
+        _ if is_normal && (inferred.is_some() || falls_apart) => work,
+        Want::Outcome if inferred.is_some() => work,
         // A list that fits a key has compiled moves, which get far in that time.
         Want::Outcome if side.explorer.is_packed(&question.farthest) => {
             cx.budget.patient(2 * PATIENT)

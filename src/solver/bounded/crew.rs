@@ -6,9 +6,6 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
-use crate::diagnostic::{Error, Result, Span};
-use crate::eval::{Cx, GameRef, Oracle, Question, Value};
-
 const MARKS: usize = 1 << 10;
 
 pub struct Crew {
@@ -57,18 +54,5 @@ pub struct Dismissal<'a>(pub &'a Crew);
 impl Drop for Dismissal<'_> {
     fn drop(&mut self) {
         self.0.is_over.store(true, Relaxed);
-    }
-}
-
-/// A helper runs only compiled moves, which ask nothing and read nothing.
-pub struct NoOracle;
-
-impl Oracle for NoOracle {
-    fn ask(&self, _: Question, _: Option<&GameRef>, _: &Value, _: &Cx) -> Result<Value> {
-        Err(Error::new("a helping thread cannot ask about a game"))
-    }
-
-    fn read(&self, _: &str, _: &Span) -> Result<String> {
-        Err(Error::new("a helping thread cannot read a file"))
     }
 }

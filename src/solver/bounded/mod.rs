@@ -17,8 +17,8 @@ use super::{Fact, Outcome, Want};
 use crate::budget::{Budget, Interrupt, SECOND};
 use crate::cpu::with_help;
 use crate::diagnostic::Result;
-use crate::eval::Cx;
-use crew::{Crew, Dismissal, NoOracle};
+use crate::eval::{Cx, NoOracle};
+use crew::{Crew, Dismissal};
 use table::{Table, Words};
 use worker::{Horizon, Stop, Worker};
 

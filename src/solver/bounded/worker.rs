@@ -17,7 +17,12 @@ use crate::forms::Player;
 use crate::rules::Options;
 use crate::solver::domain::Domain;
 
+/// In place of a weight that did not come with the listing.
+const UNWEIGHED: u32 = u32::MAX;
 const MAX_DEPTH: usize = 5000;
+/// Most searched positions have an option that is known to win, so the first few are looked up before the
+/// rest are even listed.
+const STAGES: [Range<usize>; 2] = [0..8, 8..usize::MAX];
 /// The positions between two looks at what the other threads have done.
 const STINT: u64 = 64;
 
@@ -266,18 +271,42 @@ impl<'a, K: Words> Worker<'a, K> {
     }
 
     /// Lists the options and looks them all up. Returns whether one is known to have the value `heap`.
-    /// If none is, those that might are left in `pending`, the easiest first.
+    /// If none is, those that might are left in `pending`.
     fn look_up(&mut self, key: K, heap: u32, entry: &mut Entry) -> Walk<bool> {
-        let options = &mut self.options;
-        options.clear();
-        if !self.domain.options(key, Player::Left, options, self.cx)? {
-            return Err(Stop::Unsuited);
+        let first_option = self.pending.len();
+        for stage in STAGES {
+            self.options.clear();
+            self.options.stage = stage;
+            if !self.domain.options(key, Player::Left, &mut self.options, self.cx)? {
+                return Err(Stop::Unsuited);
+            }
+            self.cx.budget.spend(150 + 15 * self.options.parts.len() as u64)?;
+            if self.look_up_listed(heap, entry) {
+                return Ok(true);
+            } else if !self.options.has_more {
+                break;
+            }
         }
-        self.cx.budget.spend(150 + 15 * options.parts.len() as u64)?;
+        for option in &mut self.pending[first_option..] {
+            let parts = &mut self.parts[option.parts()];
+            for part in parts.iter_mut().filter(|part| part.weight == UNWEIGHED) {
+                part.weight = self.domain.size(part.key);
+            }
+            if parts.len() > 1 {
+                parts.sort_by_key(|part| part.weight);
+            }
+            option.difficulty *= difficulty(parts.iter().map(|part| part.weight));
+        }
+        Ok(false)
+    }
+
+    fn look_up_listed(&mut self, heap: u32, entry: &mut Entry) -> bool {
+        let options = &self.options;
+        let weights =
+            if options.weights.len() == options.parts.len() { &options.weights[..] } else { &[] };
         options.parts.iter().for_each(|&part| self.table.prefetch(part));
         // The root tries its options strictly by their weights, as a search for the winning move will.
         let is_root = self.line.len() == 1;
-        let first_option = self.pending.len();
         for places in options.places() {
             let first = self.parts.len();
             let mut settled = 0;
@@ -290,7 +319,7 @@ impl<'a, K: Words> Worker<'a, K> {
                     None => {
                         self.parts.push(Part {
                             key,
-                            weight: options.weights.get(place).map_or(0, |&weight| weight),
+                            weight: weights.get(place).map_or(UNWEIGHED, |&weight| weight),
                         });
                         last = known;
                     }
@@ -300,7 +329,7 @@ impl<'a, K: Words> Worker<'a, K> {
             if count == 0 {
                 *entry = entry.without(settled);
                 if settled == heap {
-                    return Ok(true);
+                    return true;
                 }
             } else if count > 1 || last.is(heap ^ settled).is_none() {
                 // One that has been searched before goes a little earlier.
@@ -314,18 +343,7 @@ impl<'a, K: Words> Worker<'a, K> {
                 });
             }
         }
-        let is_weighed = options.weights.len() == options.parts.len();
-        for option in &mut self.pending[first_option..] {
-            let parts = &mut self.parts[option.parts()];
-            if !is_weighed {
-                parts.iter_mut().for_each(|part| part.weight = self.domain.size(part.key));
-            }
-            if parts.len() > 1 {
-                parts.sort_by_key(|part| part.weight);
-            }
-            option.difficulty *= difficulty(parts.iter().map(|part| part.weight));
-        }
-        Ok(false)
+        false
     }
 
     /// Searches the pending options from `first` on, until one has the value `heap`.

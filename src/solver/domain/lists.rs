@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use super::machines::Machines;
-use super::{Domain, Fork, Kind};
+use super::{Kind, Maker};
 use crate::diagnostic::Result;
 use crate::eval::{Cx, Position, Value};
 use crate::forms::Player;
-use crate::rules::{Key, Layout, Options, Ruleset};
+use crate::rules::{Cut, Key, Layout, Options, Ruleset};
 
 pub struct Lists(Machines);
 
@@ -17,13 +17,20 @@ impl Lists {
     }
 }
 
-impl Domain for Lists {
-    type Key = Key;
+impl Kind for Lists {
+    fn pack(&self, position: &Position) -> Option<Key> {
+        if let Value::List(items) = position.shaped()? { Layout::pack_list(items) } else { None }
+    }
+
+    fn unpack(&self, key: Key) -> Option<Position> {
+        Some(Position::Shaped(Value::list(Layout::list_items(key)).into()))
+    }
 
     fn options(
         &mut self,
         at: Key,
         mover: Player,
+        _: Cut,
         into: &mut Options<Key>,
         cx: &Cx,
     ) -> Result<bool> {
@@ -35,18 +42,8 @@ impl Domain for Lists {
         Layout::list_items(at).map(|item| 65 - item.leading_zeros()).sum()
     }
 
-    fn fork(&self) -> Option<Fork<Key>> {
+    fn maker(&self) -> Option<Maker> {
         let machines = self.0.maker()?;
         Some(Box::new(move || Box::new(Self(machines()))))
-    }
-}
-
-impl Kind for Lists {
-    fn pack(&self, position: &Position) -> Option<Key> {
-        if let Value::List(items) = position.shaped()? { Layout::pack_list(items) } else { None }
-    }
-
-    fn unpack(&self, key: Key) -> Position {
-        Position::Shaped(Value::list(Layout::list_items(key)).into())
     }
 }

@@ -1,6 +1,6 @@
 //! The kinds of position that searches run on. A search sees only keys, and gets their options here.
 
-mod boards;
+mod grounded;
 mod lists;
 mod machines;
 mod tuples;
@@ -13,7 +13,7 @@ pub use turns::{Turn, Turns};
 use crate::diagnostic::Result;
 use crate::eval::{Cx, Position};
 use crate::forms::Player;
-use crate::rules::{Key, Options, Ruleset};
+use crate::rules::{Cut, Key, Options, Ruleset};
 
 /// Makes a domain on another thread.
 pub type Fork<K> = Box<dyn Fn() -> Box<dyn Domain<Key = K>> + Sync>;
@@ -34,21 +34,45 @@ pub trait Domain {
     /// A guess at how hard a position is, such as the number of its digits or cells.
     fn size(&self, at: Self::Key) -> u32;
 
-    /// The same domain for other threads, if its moves need no evaluator. Its keys must mean the same
-    /// there, so each must depend on the position alone.
+    /// A key without its sign, and whether it stands for that with the players swapped.
+    fn unsigned(&self, at: Self::Key) -> (Self::Key, bool) {
+        (at, false)
+    }
+
+    /// The same domain for other threads, if its moves need no evaluator. Its keys must mean the same there.
     fn fork(&self) -> Option<Fork<Self::Key>> {
         None
     }
 }
 
-/// A kind of position whose small members are packed into keys below 2^63, and have compiled moves.
-/// `space.rs` numbers the others, and leaves their moves to the evaluator.
-pub trait Kind: Domain<Key = Key> {
+/// Makes a kind on another thread.
+pub type Maker = Box<dyn Fn() -> Box<dyn Kind> + Sync>;
+
+/// A kind of position whose members are packed into keys below 2^63, and have compiled moves. `space.rs`
+/// numbers those that it declines, and leaves their moves to the evaluator.
+pub trait Kind {
     fn pack(&self, position: &Position) -> Option<Key>;
 
-    fn unpack(&self, key: Key) -> Position;
+    /// `None` only for a key whose options it always lists.
+    fn unpack(&self, key: Key) -> Option<Position>;
 
-    /// A part without its sign, and whether it stands for that with the players swapped.
+    /// As for a [`Domain`].
+    fn options(
+        &mut self,
+        at: Key,
+        mover: Player,
+        cut: Cut,
+        into: &mut Options<Key>,
+        cx: &Cx,
+    ) -> Result<bool>;
+
+    fn size(&self, at: Key) -> u32;
+
+    /// The independent parts of a position.
+    fn parts(&self, key: Key, _cut: Cut) -> Vec<Key> {
+        vec![key]
+    }
+
     fn unsigned(&self, part: Key) -> (Key, bool) {
         (part, false)
     }
@@ -57,16 +81,25 @@ pub trait Kind: Domain<Key = Key> {
     fn lead(&self, _at: Key) -> i64 {
         0
     }
+
+    /// What it keeps of the positions that it has packed.
+    fn bytes(&self) -> usize {
+        0
+    }
+
+    /// For other threads, if its moves need no evaluator.
+    fn maker(&self) -> Option<Maker> {
+        None
+    }
 }
 
-pub fn kind_of(rules: &Rc<Ruleset>, cx: &Cx) -> Result<Option<Box<dyn Kind>>> {
-    Ok(if !rules.def.is_shaped() {
+/// With `simplifies`, one key may stand for all the positions that play alike.
+pub fn kind_of(rules: &Rc<Ruleset>, simplifies: bool) -> Option<Box<dyn Kind>> {
+    if !rules.def.is_shaped() {
         Some(Box::new(tuples::Tuples::new(rules)))
-    } else if rules.def.is_on_lists() {
-        Some(Box::new(lists::Lists::new(rules)))
-    } else if let Some(tiling) = rules.tiling(cx)? {
-        Some(Box::new(boards::Boards::new(rules, tiling)))
+    } else if simplifies {
+        Some(Box::new(grounded::Grounded::new(rules)))
     } else {
-        None
-    })
+        rules.def.is_on_lists().then(|| Box::new(lists::Lists::new(rules)) as _)
+    }
 }

@@ -5,12 +5,12 @@ use std::rc::Rc;
 use smallvec::{SmallVec, smallvec};
 
 use super::machines::Machines;
-use super::{Domain, Fork, Kind};
+use super::{Kind, Maker};
 use crate::diagnostic::Result;
 use crate::eval::{Cx, Position};
 use crate::forms::Player;
 use crate::number::Int;
-use crate::rules::{Key, Layout, Options, Ruleset};
+use crate::rules::{Cut, Key, Layout, Options, Ruleset};
 
 pub struct Tuples {
     layout: Layout,
@@ -29,13 +29,21 @@ impl Tuples {
     }
 }
 
-impl Domain for Tuples {
-    type Key = Key;
+impl Kind for Tuples {
+    fn pack(&self, position: &Position) -> Option<Key> {
+        self.layout.pack(position.coordinates())
+    }
+
+    fn unpack(&self, key: Key) -> Option<Position> {
+        let coordinates = self.coordinates(key).into_iter().map(Int::from);
+        Some(Position::new(&coordinates.collect::<SmallVec<[_; 4]>>()))
+    }
 
     fn options(
         &mut self,
         at: Key,
         mover: Player,
+        _: Cut,
         into: &mut Options<Key>,
         cx: &Cx,
     ) -> Result<bool> {
@@ -46,20 +54,9 @@ impl Domain for Tuples {
         self.coordinates(at).iter().map(|coordinate| 64 - coordinate.leading_zeros()).sum()
     }
 
-    fn fork(&self) -> Option<Fork<Key>> {
+    fn maker(&self) -> Option<Maker> {
         let machines = self.machines.maker()?;
         let layout = self.layout.clone();
         Some(Box::new(move || Box::new(Self { layout: layout.clone(), machines: machines() })))
-    }
-}
-
-impl Kind for Tuples {
-    fn pack(&self, position: &Position) -> Option<Key> {
-        self.layout.pack(position.coordinates())
-    }
-
-    fn unpack(&self, key: Key) -> Position {
-        let coordinates = self.coordinates(key).into_iter().map(Int::from);
-        Position::new(&coordinates.collect::<SmallVec<[_; 4]>>())
     }
 }

@@ -9,6 +9,7 @@ use crate::eval::Cx;
 use crate::forms::Player;
 use crate::rules::{Key, Options};
 use crate::solver::Play;
+use crate::solver::space::NOTHING;
 
 /// A whole position, and a word for whatever else decides the game from there.
 pub type Turn = [Key; 2];
@@ -43,7 +44,18 @@ impl<D: DerefMut<Target: Domain<Key = Key>>> Domain for Turns<D> {
             return Ok(false);
         }
         let next = turn ^ Key::from(self.is_partizan);
-        into.push_singles(self.listed.parts.iter().map(|&option| [option, next]));
+        let is_weighed = self.listed.weights.len() == self.listed.parts.len();
+        for (place, &option) in self.listed.parts.iter().enumerate() {
+            match self.whole.unsigned(option) {
+                // In misère play a move that ends the game loses it, and is as good as none.
+                (NOTHING, _) if self.play == Play::Misere => {}
+                (NOTHING, _) => into.push(&[]),
+                (option, is_negated) => {
+                    into.push(&[[option, next ^ Key::from(is_negated)]]);
+                    into.weights.extend(self.listed.weights.get(place).filter(|_| is_weighed));
+                }
+            }
+        }
         if self.listed.parts.is_empty() && self.play == Play::Misere {
             into.push(&[]);
         }

@@ -14,17 +14,19 @@ use super::fold::{Descent, Fold};
 use super::measures::Nimbers;
 use super::remoteness::Deepening;
 use super::search::Search;
-use super::space::{Component, Grain, Key, Parts, Space, View};
+use super::space::{Component, Grain, Key, Space, View};
 use super::{Claim, Fact, Play, Table, Want};
 use crate::budget::SECOND;
 use crate::diagnostic::{Error, Fault, Result, unless_faulty};
 use crate::eval::{Cx, Position, Value};
 use crate::forms::Player;
-use crate::rules::Ruleset;
+use crate::rules::{Cut, Ruleset};
 use misere::MisereForms;
 
 /// The work for a search of everything below a position, or for one with cut-offs.
 const FULL: u64 = 8 * SECOND;
+/// The work that the evaluator gets, before rules that are slow to ground are grounded after all.
+const BEFORE_GROUNDING: u64 = SECOND / 8;
 /// The work that each position of a table may take in a search.
 const WORK_PER_TARGET: u64 = 30_000;
 
@@ -61,15 +63,24 @@ pub struct Explorer {
 
 impl Explorer {
     /// For single positions of one game.
-    pub fn of_game(rules: Rc<Ruleset>, play: Play, cx: &Cx) -> Result<Self> {
+    pub fn of_game(rules: Rc<Ruleset>, play: Play) -> Self {
         let grain = if play == Play::Normal { Grain::Apart } else { Grain::InTurn };
-        Ok(Self { grain, ..Self::of_sums(vec![rules], play, cx)? })
+        Self { grain, ..Self::of_sums(vec![rules], play) }
     }
 
     /// For sums across these games, each taken as one whole position.
-    pub fn of_sums(games: Vec<Rc<Ruleset>>, play: Play, cx: &Cx) -> Result<Self> {
-        Ok(Self {
-            space: Space::new(games, cx)?,
+    pub fn of_sums(games: Vec<Rc<Ruleset>>, play: Play) -> Self {
+        Self::within(Space::new(games), play)
+    }
+
+    /// For certificates, which name each position that they rest on.
+    pub fn literal(rules: Rc<Ruleset>, play: Play) -> Self {
+        Self::within(Space::literal(vec![rules]), play)
+    }
+
+    fn within(space: Space, play: Play) -> Self {
+        Self {
+            space,
             play,
             grain: Grain::InTurn,
             values: Fold::default(),
@@ -83,11 +94,11 @@ impl Explorer {
             misere: MisereForms::default(),
             loops: false,
             too_deep: false,
-        })
+        }
     }
 
     pub fn key(&mut self, position: &Position) -> Key {
-        self.space.single(0, position)
+        self.space.root(0, position)
     }
 
     pub fn is_packed(&self, position: &Position) -> bool {
@@ -98,24 +109,24 @@ impl Explorer {
         self.space.find(position)
     }
 
-    fn split(&mut self, components: &[Component], cx: &Cx) -> Result<Parts> {
-        let mut parts = Parts::new();
-        for (game, position) in components {
-            parts.extend(self.space.split(*game, position, cx)?);
-        }
-        Ok(parts)
-    }
-
     pub fn key_of_sum(&mut self, parts: &[Component], mover: Player, cx: &Cx) -> Result<Key> {
-        let parts = self.split(parts, cx)?;
+        let parts = parts.iter().map(|(game, position)| self.space.root(*game, position)).collect();
         let key = self.space.sum(parts, cx)?;
         Ok(self.space.with_turn(key, mover))
     }
 
-    /// How late the search with cut-offs would try an option with these parts.
-    pub fn difficulty(&mut self, parts: &[Component], cx: &Cx) -> Result<u64> {
-        let parts = self.split(parts, cx)?;
-        Ok(difficulty(parts.iter().map(|&part| self.space.size(part))))
+    /// How late the search with cut-offs would try an option with these parts, and this player to move.
+    pub fn difficulty(
+        &mut self,
+        parts: &[Component],
+        mover: Player,
+        cx: &Cx,
+    ) -> Result<(i64, u64)> {
+        let key = self.key_of_sum(parts, mover, cx)?;
+        let parts = self.space.split(key, Cut::Apart);
+        let lead: i64 = parts.iter().map(|&part| self.space.lead(part)).sum();
+        let sizes = parts.iter().map(|&part| self.space.size(part));
+        Ok((if mover == Player::Left { lead } else { -lead }, difficulty(sizes)))
     }
 
     /// Whether what it knows without further work may depend on the timing of threads.
@@ -174,7 +185,8 @@ impl Explorer {
 
     fn turn(&self, key: Key) -> Turn {
         let (position, mover) = self.space.turn_of(key);
-        [position, mover as Key]
+        let (position, is_negated) = self.space.unsigned(position);
+        [position, mover as Key ^ Key::from(is_negated)]
     }
 
     /// A measure that falls along a winning strategy. Where play must end anyway it is 0.
@@ -238,17 +250,35 @@ impl Explorer {
         Ok(value.is_some())
     }
 
-    /// The parts that a position falls into, if it has not been split yet.
-    fn parts(&mut self, key: Key, cx: &Cx) -> Result<Parts> {
-        match self.space.parts(key)[..] {
-            [only] if !Space::is_packed(only) => self.split(&[self.space.component(only)], cx),
-            ref parts => Ok(parts.into()),
-        }
-    }
-
     /// Whether the search with cut-offs has just failed on this position, with no less work.
     fn is_too_hard(&self, key: Key, work: u64) -> bool {
         self.too_hard.is_some_and(|(hard, allowed)| hard == key && work <= allowed)
+    }
+
+    fn cut_offs(&mut self, key: Key, want: Want, work: u64, cx: &Cx) -> Result<Verdict> {
+        if self.grain == Grain::Apart {
+            let parts = self.space.split(key, Cut::Apart);
+            return self.of_parts.settle(
+                &parts,
+                want,
+                &mut View(&mut self.space, Grain::Apart),
+                work,
+                cx,
+            );
+        }
+        let whole = self.space.sum(self.space.split(key, Cut::Whole), cx)?;
+        let whole = self.space.with_turn(whole, self.space.turn_of(key).1);
+        let root = self.turn(whole);
+        debug_assert!(want == Want::Outcome, "turns keep who wins, and no values");
+        let is_partizan = self.space.is_partizan();
+        let whole = &mut View(&mut self.space, Grain::Whole);
+        self.of_turns.settle(
+            &[root],
+            want,
+            &mut Turns::new(whole, self.play, is_partizan),
+            work,
+            cx,
+        )
     }
 
     /// Tries the search with cut-offs, and returns whether that settled the position.
@@ -256,22 +286,16 @@ impl Explorer {
         if self.loops || self.is_too_hard(key, work) {
             return Ok(false);
         }
-        let started = cx.budget.spent();
-        let parts = self.parts(key, cx)?;
-        let verdict = if self.grain == Grain::Apart {
-            self.of_parts.settle(&parts, want, &mut View(&mut self.space, Grain::Apart), work, cx)
-        } else {
-            let root = [self.space.sum(parts, cx)?, self.turn(key)[1]];
-            let is_partizan = self.space.is_partizan();
-            let whole = &mut View(&mut self.space, Grain::Whole);
-            self.of_turns.settle(
-                &[root],
-                want,
-                &mut Turns::new(whole, self.play, is_partizan),
-                work,
-                cx,
-            )
-        };
+        let mut started = cx.budget.spent();
+        let mut verdict = Ok(Verdict::TooHard);
+        if self.space.may_ground(key) {
+            verdict = self.cut_offs(key, want, work.min(BEFORE_GROUNDING), cx);
+        }
+        if let Ok(Verdict::TooHard) = verdict {
+            let grounded = self.space.grounded(key, cx)?;
+            started = cx.budget.spent();
+            verdict = self.cut_offs(grounded, want, work, cx);
+        }
         match forgive(verdict)? {
             Some(Verdict::Settled(fact)) => {
                 self.answers.insert(key, fact);
@@ -379,12 +403,15 @@ impl Explorer {
 
     /// Searches the outcomes of `keys` afresh, and gives what they rest on.
     pub fn certificate(&mut self, keys: &[Key], cx: &Cx) -> Result<(Vec<(Value, Claim)>, bool)> {
-        self.space.take_every_move();
         self.search(keys, Want::Outcome, cx)?;
         let claims: Vec<(Key, Claim)> =
             self.search.ledger.certificate(keys, &mut self.space, cx)?;
         let position = |key: Key| {
-            let parts = self.space.parts(key).into_iter().map(|part| self.space.component(part).1);
+            let parts = self
+                .space
+                .parts(key)
+                .into_iter()
+                .filter_map(|part| Some(self.space.component(part)?.1));
             match &itertools::sorted(parts).collect::<Vec<_>>()[..] {
                 [only] => only.clone().into(),
                 several => Value::list(several.iter().cloned()),

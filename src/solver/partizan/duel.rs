@@ -5,7 +5,7 @@ use super::Valuer;
 use crate::diagnostic::Result;
 use crate::eval::{Cx, Position};
 use crate::forms::{Arena, Id, Player};
-use crate::rules::Options;
+use crate::rules::{Cut, EVEN, Options};
 use crate::solver::Want;
 use crate::solver::bounded::{Bounded, Verdict};
 use crate::solver::domain::{Domain, Turn};
@@ -13,8 +13,6 @@ use crate::solver::space::{Key, Parts};
 
 /// A part of at most this weight is worth its form: about a dozen cells of Domineering.
 const LIGHT: u32 = 34;
-/// The weight of an option in which neither player is ahead.
-const EVEN: i64 = 1 << 15;
 
 #[derive(Clone)]
 struct State {
@@ -89,7 +87,7 @@ impl Domain for Boards<'_> {
         let mut listed = std::mem::take(&mut self.listed);
         for (index, &part) in now.heavy.iter().enumerate() {
             listed.clear();
-            self.valuer.space.list_apart(part, now.mover, &mut listed, cx)?;
+            self.valuer.space.list(part, now.mover, Cut::Apart, &mut listed, cx)?;
             for places in listed.places() {
                 let mut option = next.clone();
                 option.heavy.remove(index);
@@ -137,7 +135,7 @@ impl Duel {
         let mut domain = Boards { valuer, listed: Options::default() };
         let mut state = State { heavy: Parts::new(), rest, mover };
         for board in boards {
-            for part in domain.valuer.space.split(0, board, cx)? {
+            for part in domain.valuer.parts(board) {
                 let weight = domain.valuer.space.size(part);
                 domain.include(&mut state, part, weight, cx)?;
             }

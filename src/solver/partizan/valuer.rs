@@ -5,9 +5,9 @@ use std::rc::Rc;
 use crate::diagnostic::Result;
 use crate::eval::{Cx, Position};
 use crate::forms::{Arena, Id, Player};
-use crate::rules::Ruleset;
+use crate::rules::{Cut, Ruleset};
 use crate::solver::fold::{Algebra, Fold};
-use crate::solver::space::{Grain, Key, Space};
+use crate::solver::space::{Grain, Key, Parts, Space};
 
 /// Play that is this long is unlikely to end.
 const MAX_DEPTH: usize = 1 << 22;
@@ -39,12 +39,14 @@ pub struct Valuer {
 }
 
 impl Valuer {
-    pub fn new(rules: Rc<Ruleset>, cx: &Cx) -> Result<Self> {
-        Ok(Self {
-            space: Space::new(vec![rules], cx)?,
-            arena: Arena::default(),
-            forms: Fold::default(),
-        })
+    pub fn new(rules: Rc<Ruleset>) -> Self {
+        Self { space: Space::new(vec![rules]), arena: Arena::default(), forms: Fold::default() }
+    }
+
+    /// The independent parts of a position.
+    pub(super) fn parts(&mut self, position: &Position) -> Parts {
+        let key = self.space.root(0, position);
+        self.space.split(key, Cut::Apart)
     }
 
     pub fn bytes(&self) -> usize {
@@ -63,7 +65,7 @@ impl Valuer {
     ) -> Result<Option<Id>> {
         let mut total = Arena::ZERO;
         for position in positions {
-            for part in self.space.split(0, position, cx)? {
+            for part in self.parts(position) {
                 let Some(form) = self.of_part(part, cx)? else { return Ok(None) };
                 total = self.arena.add(total, form, cx.budget)?;
             }

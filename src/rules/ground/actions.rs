@@ -1,0 +1,150 @@
+//! The rules of a game within one frame: each move is some tests and some writes.
+
+use std::collections::BTreeMap;
+
+use super::logic::{ALWAYS, Atom, Logic, NEVER, Symbol, Test};
+use crate::budget::SECOND;
+
+/// The work on tests for each thing that is read off the moves. Past it, that is done without.
+pub const ANALYSIS: u64 = SECOND / 2;
+
+/// A variable gets the symbol whose test holds before the move. Exactly one does.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Write {
+    pub variable: usize,
+    pub cases: Vec<(Symbol, Test)>,
+}
+
+impl Write {
+    pub fn fixed(variable: usize, symbol: Symbol) -> Self {
+        Self { variable, cases: vec![(symbol, ALWAYS)] }
+    }
+
+    pub fn symbol(&self) -> Option<Symbol> {
+        if let [(symbol, _)] = self.cases[..] { Some(symbol) } else { None }
+    }
+}
+
+/// What is left once the writes are made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Leaves {
+    Whole,
+    /// The empty sum.
+    Nothing,
+    /// The component of a graph that has the vertex with this variable.
+    Component(usize),
+    /// The sum of all its components.
+    Components,
+}
+
+#[derive(Clone, Debug)]
+pub struct Action {
+    /// All must hold. They are in the order of the rules, so moves from one loop share their first tests.
+    pub tests: Vec<Test>,
+    /// In the order of their variables.
+    pub writes: Vec<Write>,
+    pub leaves: Leaves,
+}
+
+/// Tests in a form that does not depend on their order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Demands {
+    /// At most one for each variable, in order.
+    pub atoms: Vec<Atom>,
+    pub others: Vec<Test>,
+}
+
+impl Demands {
+    pub fn of(tests: &[Test], logic: &Logic) -> Self {
+        let mut atoms = BTreeMap::new();
+        let mut others = Vec::new();
+        for &test in tests {
+            match logic.as_atom(test) {
+                Some(atom) => *atoms.entry(atom.variable).or_insert(atom.symbols) &= atom.symbols,
+                None => others.push(test),
+            }
+        }
+        others.sort_unstable();
+        others.dedup();
+        let atoms = atoms.into_iter().map(|(variable, symbols)| Atom { variable, symbols });
+        Self { atoms: atoms.collect(), others }
+    }
+
+    pub fn on(&self, variable: usize) -> Option<Atom> {
+        let place = self.atoms.binary_search_by_key(&variable, |atom| atom.variable);
+        place.ok().map(|place| self.atoms[place])
+    }
+
+    /// The test that all its atoms hold.
+    pub fn cube(&self, logic: &mut Logic) -> Test {
+        let atoms: Vec<_> = self.atoms.iter().map(|&atom| logic.atom(atom)).collect();
+        logic.all(&atoms)
+    }
+}
+
+impl Action {
+    /// Whether it is sure to change the position.
+    pub fn always_changes(&self, logic: &Logic) -> bool {
+        let demands = Demands::of(&self.tests, logic);
+        let changes = |write: &Write| {
+            let before = demands.on(write.variable);
+            before
+                .is_some_and(|before| write.cases.iter().all(|&(symbol, _)| !before.allows(symbol)))
+        };
+        self.leaves == Leaves::Nothing || self.writes.iter().any(changes)
+    }
+}
+
+/// The moves of one player, or of both in an impartial game.
+#[derive(Clone, Debug, Default)]
+pub struct Side {
+    pub actions: Vec<Action>,
+    /// Where the rules end in an error. The actions say nothing about such a position.
+    pub fails: Test,
+}
+
+pub struct GroundRules {
+    pub logic: Logic,
+    /// One, or Left's and Right's.
+    pub sides: Vec<Side>,
+    /// Whether `fails` may also hold where the rules have no error.
+    pub overstates_failure: bool,
+}
+
+impl GroundRules {
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.sides.iter().flat_map(|side| &side.actions)
+    }
+
+    /// Joins the tests that each action has to itself, as one diagram is gone through sooner than several.
+    pub fn join_tests(&mut self) {
+        let Self { logic, sides, .. } = self;
+        logic.allow(ANALYSIS);
+        for Side { actions, .. } in sides {
+            let common = |a: &Action, b: &Action| {
+                a.tests.iter().zip(&b.tests).take_while(|(a, b)| a == b).count()
+            };
+            let shared: Vec<_> =
+                actions.windows(2).map(|pair| common(&pair[0], &pair[1])).collect();
+            for (index, action) in actions.iter_mut().enumerate() {
+                let first = shared
+                    .iter()
+                    .take(index + 1)
+                    .skip(index.saturating_sub(1))
+                    .copied()
+                    .max()
+                    .unwrap_or(0);
+                let (atoms, others): (Vec<_>, Vec<_>) =
+                    action.tests[first..].iter().partition(|&&test| logic.as_atom(test).is_some());
+                let joined = logic.all(&others);
+                if !logic.is_spent() && others.len() > 1 {
+                    action.tests.splice(first.., atoms.into_iter().chain([joined]));
+                }
+            }
+        }
+    }
+
+    pub fn can_fail(&self) -> bool {
+        self.sides.iter().any(|side| side.fails != NEVER)
+    }
+}

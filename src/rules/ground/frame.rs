@@ -1,0 +1,314 @@
+//! The frame of a position: what stays the same during play, such as the size of a board, and a variable
+//! with a small alphabet for everything else.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::logic::{MAX_SYMBOLS, Symbol};
+use crate::eval::{Board, GameDef, Graph, Position, Value};
+use crate::number::Int;
+use crate::syntax::ast::Form;
+
+/// A list with larger items is one of heaps rather than of marks, and is left to the register machine.
+const LARGEST_ITEM: i64 = 3;
+/// From here on, characters stand for cells whose symbol is not known.
+pub const STAND_INS: u32 = 0xF_0000;
+
+/// The vertices and edges that a graph can have.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Skeleton {
+    /// In increasing order, as the edges are.
+    pub names: Vec<i64>,
+    pub edges: Vec<[usize; 2]>,
+    /// Whether an edge can go while its ends stay. Only then does it have a variable.
+    pub is_cut: bool,
+}
+
+impl Skeleton {
+    fn of(graph: &Graph) -> Self {
+        let names = graph.vertices().collect_vec();
+        let place = |name: i64| names.partition_point(|&other| other < name);
+        Self { edges: graph.edges().map(|ends| ends.map(place)).collect(), names, is_cut: false }
+    }
+
+    /// For each of the first edges with these ends, its place among the edges.
+    pub fn between(&self, ends: [usize; 2]) -> Range<usize> {
+        self.edges.partition_point(|&edge| edge < ends)
+            ..self.edges.partition_point(|&edge| edge <= ends)
+    }
+
+    /// For each vertex, and then for each edge that has a variable, whether the graph has it.
+    fn read(&self, graph: &Graph) -> Option<Vec<Symbol>> {
+        let place = |name: i64| self.names.binary_search(&name).ok();
+        (graph.size() <= self.names.len() + self.edges.len()).then_some(())?;
+        let mut vertices = vec![0; self.names.len()];
+        for name in graph.vertices() {
+            vertices[place(name)?] = 1;
+        }
+        let mut edges = vec![0; self.edges.len()];
+        for [from, to] in graph.edges() {
+            let free = self.between([place(from)?, place(to)?]).find(|&edge| edges[edge] == 0)?;
+            edges[free] = 1;
+        }
+        if self.is_cut {
+            return Some([vertices, edges].concat());
+        }
+        let is_induced =
+            |(&[from, to], &has): (&[usize; 2], &Symbol)| has == vertices[from] & vertices[to];
+        self.edges.iter().zip(&edges).all(is_induced).then_some(vertices)
+    }
+
+    fn write(&self, places: &[Symbol]) -> Option<Graph> {
+        let (vertices, edges) = places.split_at(self.names.len());
+        let has = |&(edge, &[from, to]): &(usize, &[usize; 2])| {
+            vertices[from] & vertices[to] == 1 && edges.get(edge) != Some(&0)
+        };
+        let edges = self.edges.iter().enumerate().filter(has);
+        let vertices = self.names.iter().zip(vertices).filter(|(_, has)| **has == 1);
+        Graph::new(
+            edges.map(|(_, ends)| ends.map(|end| self.names[end])).collect(),
+            vertices.map(|(&name, _)| name).collect(),
+        )
+        .ok()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// No move changes it.
+    Fixed(Value),
+    Number,
+    List(usize),
+    String(usize),
+    Board {
+        rows: usize,
+        columns: usize,
+    },
+    Graph(Skeleton),
+}
+
+/// The cells of a member in the order of their variables: rows of the shorter side, one after another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Strip {
+    pub length: usize,
+    pub width: usize,
+}
+
+impl Shape {
+    fn of(value: &Value, form: Form) -> Option<Self> {
+        Some(match (value, form) {
+            (Value::Int(_), Form::Number) => Self::Number,
+            (Value::List(items), Form::List) => Self::List(items.len()),
+            (Value::Text(text), Form::String) => Self::String(text.chars().count()),
+            (Value::Text(text), Form::Board) => {
+                Board::measure(text).map(|(rows, columns)| Self::Board { rows, columns }).ok()?
+            }
+            (Value::Graph(graph), Form::Graph) => Self::Graph(Skeleton::of(graph)),
+            _ => return None,
+        })
+    }
+
+    pub fn strip(&self) -> Strip {
+        let row = |length: usize| Strip { length, width: 1 };
+        match *self {
+            Self::Fixed(_) => row(0),
+            Self::Number => row(1),
+            Self::List(length) | Self::String(length) => row(length),
+            Self::Board { rows, columns } => {
+                Strip { length: rows.max(columns), width: rows.min(columns) }
+            }
+            Self::Graph(ref graph) => {
+                row(graph.names.len() + if graph.is_cut { graph.edges.len() } else { 0 })
+            }
+        }
+    }
+}
+
+/// One member of a position. Most positions have only one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Member {
+    pub shape: Shape,
+    /// What any of its places can hold, in increasing order. For a graph that is whether it is there.
+    pub alphabet: Vec<Value>,
+}
+
+/// What stands in each place of a number, a list or a text, in reading order.
+fn items(value: &Value, shape: &Shape) -> Option<Vec<Value>> {
+    match (value, shape) {
+        (Value::Int(_), Shape::Number) => Some(vec![value.clone()]),
+        (Value::List(items), Shape::List(_)) => Some(items.to_vec()),
+        (Value::Text(text), Shape::String(_)) => Some(text.chars().map(Value::from).collect()),
+        (Value::Text(text), Shape::Board { .. }) => {
+            Some(text.chars().filter(|&cell| cell != '/').map(Value::from).collect())
+        }
+        _ => None,
+    }
+}
+
+impl Member {
+    /// A member that can change, with the alphabet that this value shows.
+    pub fn varying(value: &Value, form: Form) -> Option<Self> {
+        let mut member = Self { shape: Shape::of(value, form)?, alphabet: Vec::new() };
+        match member.shape {
+            Shape::Graph(_) => member.alphabet = vec![Value::Truth(false), Value::Truth(true)],
+            _ => items(value, &member.shape)?.iter().try_for_each(|item| member.admit(item))?,
+        }
+        Some(member)
+    }
+
+    /// Adds to the alphabet, or gives `None` for what no place can hold.
+    pub fn admit(&mut self, item: &Value) -> Option<()> {
+        let Err(place) = self.alphabet.binary_search(item) else { return Some(()) };
+        let fits = match (item, &self.shape) {
+            (Value::Int(_), Shape::Number) => true,
+            (Value::Int(item), Shape::List(_)) => *item <= Int::from(LARGEST_ITEM),
+            (Value::Text(text), Shape::String(_) | Shape::Board { .. }) => text
+                .chars()
+                .exactly_one()
+                .is_ok_and(|cell| cell != '/' && u32::from(cell) < STAND_INS),
+            _ => false,
+        };
+        (fits && self.alphabet.len() < MAX_SYMBOLS)
+            .then(|| self.alphabet.insert(place, item.clone()))
+    }
+
+    pub fn symbol(&self, item: &Value) -> Option<Symbol> {
+        self.alphabet.binary_search(item).ok().map(|place| place as Symbol)
+    }
+
+    pub fn places(&self) -> usize {
+        let Strip { length, width } = self.shape.strip();
+        length * width
+    }
+
+    /// For each place, the number of its variable among those of this member. Places that are near each
+    /// other get near numbers, which keeps decision diagrams small.
+    fn order(&self) -> Vec<usize> {
+        match &self.shape {
+            &Shape::Board { rows, columns } if rows < columns => {
+                (0..rows * columns).map(|place| place % columns * rows + place / columns).collect()
+            }
+            Shape::Graph(graph) if graph.is_cut => {
+                let last_vertex =
+                    (0..graph.names.len()).chain(graph.edges.iter().map(|ends| ends[1]));
+                let mut order = vec![0; self.places()];
+                for (number, (place, _)) in
+                    last_vertex.enumerate().sorted_by_key(|&(_, last)| last).enumerate()
+                {
+                    order[place] = number;
+                }
+                order
+            }
+            _ => (0..self.places()).collect(),
+        }
+    }
+
+    fn read(&self, value: &Value, form: Form) -> Option<Vec<Symbol>> {
+        match (&self.shape, value) {
+            (Shape::Fixed(own), _) => (own == value).then(Vec::new),
+            (Shape::Graph(skeleton), Value::Graph(graph)) => skeleton.read(graph),
+            (shape, _) if Shape::of(value, form).as_ref() != Some(shape) => None,
+            (shape, _) => items(value, shape)?.iter().map(|item| self.symbol(item)).collect(),
+        }
+    }
+
+    fn write(&self, places: &[Symbol]) -> Option<Value> {
+        let mut items = places.iter().map(|&symbol| self.alphabet[usize::from(symbol)].clone());
+        Some(match self.shape {
+            Shape::Fixed(ref value) => value.clone(),
+            Shape::Number => items.next()?,
+            Shape::List(_) => Value::list(items),
+            Shape::String(columns) | Shape::Board { columns, .. } => {
+                let cells = items.flat_map(|item| item.bare().pop()).collect();
+                Value::Text(Board { rows: places.len() / columns.max(1), columns, cells }.text())
+            }
+            Shape::Graph(ref skeleton) => skeleton.write(places)?.into(),
+        })
+    }
+}
+
+/// The members of a position that is more than numbers.
+pub fn members_of(position: &Position) -> Option<&[Value]> {
+    match position.shaped()? {
+        Value::Record(members) => Some(members),
+        one => Some(std::slice::from_ref(one)),
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Frame {
+    pub members: Vec<Member>,
+    pub forms: Vec<Form>,
+    /// For each member, the variable of each place.
+    pub variables: Vec<Vec<usize>>,
+}
+
+impl Frame {
+    pub fn new(members: Vec<Member>, def: &GameDef) -> Self {
+        let mut first = 0;
+        let number = |member: &Member| {
+            let own = member.order().into_iter().map(|number| first + number).collect();
+            first += member.places();
+            own
+        };
+        let variables = members.iter().map(number).collect();
+        Self { members, forms: def.syntax.forms.clone(), variables }
+    }
+
+    /// The size of the alphabet of each variable.
+    pub fn sizes(&self) -> Vec<u8> {
+        let each =
+            |member: &Member| std::iter::repeat_n(member.alphabet.len() as u8, member.places());
+        self.members.iter().flat_map(each).collect()
+    }
+
+    /// The member that has all the variables, if one has.
+    pub fn only_member(&self) -> Option<&Member> {
+        self.members.iter().filter(|member| member.places() > 0).exactly_one().ok()
+    }
+
+    /// The symbol of each variable, if the position is in this frame.
+    pub fn read(&self, position: &Position) -> Option<Vec<Symbol>> {
+        let values = members_of(position).filter(|values| values.len() == self.members.len())?;
+        let mut symbols = Vec::new();
+        for (index, member) in self.members.iter().enumerate() {
+            let places = member.read(&values[index], self.forms[index])?;
+            symbols.resize(symbols.len() + places.len(), 0);
+            for (&variable, symbol) in self.variables[index].iter().zip(places) {
+                symbols[variable] = symbol;
+            }
+        }
+        Some(symbols)
+    }
+
+    pub fn write(&self, symbols: &[Symbol]) -> Option<Position> {
+        let write = |(member, variables): (&Member, &Vec<usize>)| {
+            member.write(&variables.iter().map(|&variable| symbols[variable]).collect_vec())
+        };
+        let mut values =
+            self.members.iter().zip(&self.variables).map(write).collect::<Option<Vec<_>>>()?;
+        let whole = if values.len() == 1 { values.pop()? } else { Value::tuple(values).ok()? };
+        Position::of(&whole).ok()
+    }
+
+    /// For each variable of a game on one graph, those that it is joined to where both are there.
+    pub fn neighbours(&self) -> Option<Vec<Vec<usize>>> {
+        let [Member { shape: Shape::Graph(graph), .. }] = &self.members[..] else { return None };
+        let variables = &self.variables[0];
+        let mut neighbours = vec![Vec::new(); variables.len()];
+        let mut join = |a: usize, b: usize| {
+            neighbours[variables[a]].push(variables[b]);
+            neighbours[variables[b]].push(variables[a]);
+        };
+        for (edge, &[from, to]) in (graph.names.len()..).zip(&graph.edges) {
+            if graph.is_cut {
+                join(from, edge);
+                join(edge, to);
+            } else {
+                join(from, to);
+            }
+        }
+        Some(neighbours)
+    }
+}

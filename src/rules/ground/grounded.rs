@@ -1,0 +1,240 @@
+//! Grounds the rules for the frame of one position, and picks the engine that suits the ground moves.
+
+use std::sync::Arc;
+
+use super::actions::{GroundRules, Leaves};
+use super::engine::Engine;
+use super::flat::{Fields, Flat, Joints};
+use super::frame::{Frame, Member, Shape, Strip, members_of};
+use super::keys::{STATE_BITS, Words};
+use super::logic::{Atom, Symbol};
+use super::net::Net;
+use super::symbolic::{Pass, pass};
+use super::symmetry::{Symmetries, candidates, symmetries};
+use super::tiles::{Pieces, Tiles};
+use crate::eval::{Cx, Position};
+use crate::rules::{Ruleset, Stay};
+
+/// The most words of a state of the general engine.
+const MAX_WORDS: usize = 4;
+/// Pieces that touch more tokens than this are slower than the general engine, where that can take them.
+const MAX_SPOTS: usize = 40;
+/// With more than this, they are slower than the evaluator.
+const MAX_SPOTS_AT_ALL: usize = 400;
+
+/// How the symbols of a position become a state.
+#[derive(Clone, Debug)]
+pub enum Reading {
+    Fields(Fields),
+    /// For each cell, a bit for each of these sets of symbols.
+    Planes(Vec<u16>),
+    /// For each bit, what must hold, if there is such a token.
+    Tokens(Vec<Option<Vec<Atom>>>),
+}
+
+impl Reading {
+    pub fn state(&self, symbols: &[Symbol]) -> Words {
+        let mut state = Words::new();
+        let mut add = |fields: Fields, place: usize, symbol: Symbol| {
+            if symbol != 0 {
+                state.resize(state.len().max(place * fields.width / 64 + 1), 0);
+                fields.add(&mut state, place, symbol);
+            }
+        };
+        let bits = Fields { count: 0, width: 1 };
+        match self {
+            Self::Fields(fields) => {
+                symbols.iter().enumerate().for_each(|(place, &symbol)| add(*fields, place, symbol))
+            }
+            Self::Planes(planes) => {
+                for (bit, (symbol, plane)) in itertools::iproduct!(symbols, planes).enumerate() {
+                    add(bits, bit, (plane >> symbol & 1) as Symbol);
+                }
+            }
+            Self::Tokens(tokens) => {
+                let holds = |atoms: &Vec<Atom>| {
+                    atoms.iter().all(|atom| atom.allows(symbols[atom.variable]))
+                };
+                tokens.iter().enumerate().for_each(|(bit, token)| {
+                    add(bits, bit, token.as_ref().is_some_and(holds).into())
+                });
+            }
+        }
+        state
+    }
+}
+
+/// What was read off the ground moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Inferred {
+    /// Whether positions fall into parts, and what can no longer matter is dropped.
+    pub parts: bool,
+    /// Whether a part has one key wherever it lies.
+    pub shifts: bool,
+    /// Whether no move makes another possible.
+    pub only_uses_up: bool,
+    /// Whether the parts are runs in a row, and so are as few as heaps.
+    pub are_heaps: bool,
+    /// The symmetries, with the identity, that keep the players,
+    pub images: usize,
+    /// and those that swap them.
+    pub swaps: usize,
+}
+
+#[derive(Clone)]
+pub enum Compiled {
+    Tiles(Arc<Tiles>),
+    Flat(Arc<dyn Engine>),
+}
+
+#[derive(Clone)]
+pub struct Grounded {
+    pub frame: Frame,
+    pub reading: Reading,
+    pub compiled: Compiled,
+    pub inferred: Inferred,
+}
+
+/// The narrowest frame that has this position. The members of a tuple are fixed until a move changes them.
+pub fn first_frame(rules: &Ruleset, position: &Position) -> Option<Frame> {
+    let members = match (members_of(position)?, &rules.def.syntax.forms[..]) {
+        ([only], &[form]) => vec![Member::varying(only, form)?],
+        (several, _) => several
+            .iter()
+            .map(|value| Member { shape: Shape::Fixed(value.clone()), alphabet: Vec::new() })
+            .collect(),
+    };
+    Some(Frame::new(members, &rules.def))
+}
+
+fn flat(
+    rules: &GroundRules,
+    images: &Symmetries,
+    joints: Option<Joints>,
+    stay: Stay,
+) -> Option<Compiled> {
+    Some(Compiled::Flat(match Fields::of(&rules.logic.sizes).words() {
+        ..=1 => Arc::new(Flat::<1>::new(rules, images, joints, stay)),
+        2 => Arc::new(Flat::<2>::new(rules, images, joints, stay)),
+        3..=MAX_WORDS => Arc::new(Flat::<MAX_WORDS>::new(rules, images, joints, stay)),
+        _ => return None,
+    }))
+}
+
+/// Makes the long side of a small board its rows, as a carry finds a whole row of a part at once.
+fn lay_flat(net: &mut Net, strip: &mut Strip) {
+    let Strip { length, width } = *strip;
+    if net.planes == 1 && width > 1 && length * width <= STATE_BITS as usize {
+        net.tokens
+            .iter_mut()
+            .for_each(|token| token.cell = token.cell % width * length + token.cell / width);
+        *strip = Strip { length: width, width: length };
+    }
+}
+
+impl Inferred {
+    fn with_images(self, swaps: impl Iterator<Item = bool>) -> Self {
+        swaps.fold(self, |own, swaps| match swaps {
+            true => Self { swaps: own.swaps + 1, ..own },
+            false => Self { images: own.images + 1, ..own },
+        })
+    }
+}
+
+impl Grounded {
+    /// Widens the frame until no move leads out of it. `work` is about what the budget allows.
+    pub fn new(rules: &Ruleset, mut frame: Frame, work: u64, cx: &Cx) -> Option<Self> {
+        let mut ground = loop {
+            match pass(rules, &frame, work, cx)? {
+                Pass::Complete(ground) => break ground,
+                Pass::Wider(members) => frame = Frame::new(members, &rules.def),
+            }
+        };
+        let mut net = Net::of(&mut ground, &frame);
+        let mut strip = frame.only_member().map(|member| member.shape.strip());
+        if let (Some(net), Some(strip)) = (&mut net, &mut strip) {
+            lay_flat(net, strip);
+        }
+        let inferred = Inferred {
+            only_uses_up: net.as_ref().is_some_and(Net::only_clears),
+            ..Inferred::default()
+        };
+        let pieces = net.as_ref().zip(strip).and_then(|(net, strip)| Pieces::of(net, strip));
+        let tiled = |most: usize| {
+            let pieces = pieces.clone().filter(|pieces| pieces.spots() <= most)?;
+            Some(Self::tiled(net.as_ref()?, pieces, frame.clone(), inferred))
+        };
+        tiled(MAX_SPOTS)
+            .or_else(|| Self::of_tokens(net.as_ref()?, frame.clone(), inferred))
+            .or_else(|| Self::of_cells(&mut ground, frame.clone(), rules.stay, inferred))
+            .or_else(|| tiled(MAX_SPOTS_AT_ALL))
+    }
+
+    fn tiled(net: &Net, pieces: Pieces, frame: Frame, inferred: Inferred) -> Self {
+        let mut tokens = vec![None; frame.sizes().len() * net.planes];
+        net.tokens.iter().for_each(|token| {
+            tokens[token.cell * net.planes + token.plane] = Some(token.atoms.clone())
+        });
+        let plane = |bit: usize| match tokens[bit].as_deref() {
+            Some(&[atom]) if atom.variable == bit / net.planes => Some(atom.symbols),
+            _ => None,
+        };
+        let planes = (0..net.planes).map(plane).collect::<Option<Vec<_>>>();
+        let reading = match planes {
+            Some(planes)
+                if (0..tokens.len()).all(|bit| plane(bit) == Some(planes[bit % net.planes])) =>
+            {
+                Reading::Planes(planes)
+            }
+            _ => Reading::Tokens(tokens),
+        };
+        let are_heaps = pieces.stride() == 1;
+        let tiles = Tiles::new(pieces);
+        let inferred = Inferred { parts: true, shifts: true, are_heaps, ..inferred }
+            .with_images(tiles.ways.iter().map(|way| way.swaps_players));
+        Self { frame, reading, compiled: Compiled::Tiles(tiles.into()), inferred }
+    }
+
+    /// A net whose moves only clear tokens falls apart wherever its tokens do.
+    fn of_tokens(net: &Net, frame: Frame, inferred: Inferred) -> Option<Self> {
+        let net = Some(net.clone().trimmed())
+            .filter(|net| net.only_clears() && net.tokens.len() <= 64 * MAX_WORDS)?;
+        let mut rules = net.rules();
+        let images = candidates(&frame, net.sides == 2)
+            .iter()
+            .filter_map(|image| net.carry(image))
+            .collect();
+        let images = symmetries(&mut rules, images);
+        let joints = Joints { neighbours: net.neighbours(), is_inferred: true };
+        Some(Self {
+            compiled: flat(&rules, &images, Some(joints), Stay::Unsaid)?,
+            reading: Reading::Tokens(
+                net.tokens.into_iter().map(|token| Some(token.atoms)).collect(),
+            ),
+            inferred: Inferred { parts: true, ..inferred }
+                .with_images(images.images.iter().map(|image| image.swaps_players)),
+            frame,
+        })
+    }
+
+    fn of_cells(
+        rules: &mut GroundRules,
+        frame: Frame,
+        stay: Stay,
+        inferred: Inferred,
+    ) -> Option<Self> {
+        let fields =
+            Some(Fields::of(&rules.logic.sizes)).filter(|fields| fields.words() <= MAX_WORDS)?;
+        let images = symmetries(rules, candidates(&frame, rules.sides.len() == 2));
+        rules.join_tests();
+        let joints = frame.neighbours().map(|neighbours| Joints { neighbours, is_inferred: false });
+        let parts = rules.actions().any(|action| action.leaves == Leaves::Components);
+        Some(Self {
+            compiled: flat(rules, &images, joints, stay)?,
+            reading: Reading::Fields(fields),
+            inferred: Inferred { parts, ..inferred }
+                .with_images(images.images.iter().map(|image| image.swaps_players)),
+            frame,
+        })
+    }
+}

@@ -1,0 +1,250 @@
+//! Ground rules as a game with tokens (a Petri net): a move needs some tokens, clears some and sets some.
+//!
+//! A token stands for a condition that moves test. Positions with the same tokens play alike, whatever else
+//! is in their cells, and tokens that no move joins are played independently.
+
+use foldhash::HashMap;
+use itertools::Itertools;
+
+use super::actions::{ANALYSIS, Action, Demands, GroundRules, Leaves, Side, Write};
+use super::frame::Frame;
+use super::logic::{Atom, Logic, NEVER, Symbol};
+use super::symmetry::Image;
+
+#[derive(Clone, Debug)]
+pub struct Token {
+    /// It is there where these all hold.
+    pub atoms: Vec<Atom>,
+    /// The variable of the cell that it is drawn on.
+    pub cell: usize,
+    /// Which kind of token it is.
+    pub plane: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Move {
+    pub side: usize,
+    pub needs: Vec<usize>,
+    pub clears: Vec<usize>,
+    pub sets: Vec<usize>,
+}
+
+#[derive(Clone)]
+pub struct Net {
+    pub tokens: Vec<Token>,
+    pub planes: usize,
+    pub moves: Vec<Move>,
+    pub sides: usize,
+}
+
+/// An action that only tests single cells, and writes fixed symbols.
+struct Simple {
+    side: usize,
+    needs: Demands,
+    writes: Vec<(usize, Symbol)>,
+}
+
+impl Simple {
+    fn of(side: usize, action: &Action, logic: &mut Logic) -> Option<Self> {
+        let needs = Demands::of(&action.tests, logic);
+        let cube = needs.cube(logic);
+        let is_simple = matches!(action.leaves, Leaves::Whole | Leaves::Components)
+            && action.always_changes(logic)
+            && needs.others.iter().all(|&test| logic.but(cube, test) == NEVER);
+        let writes = action.writes.iter().map(|write| Some((write.variable, write.symbol()?)));
+        Some(Self { side, needs, writes: writes.collect::<Option<_>>().filter(|_| is_simple)? })
+    }
+
+    fn only_looks(&self) -> bool {
+        self.needs.atoms.iter().any(|atom| self.writes.iter().all(|write| write.0 != atom.variable))
+    }
+
+    /// Whether it only removes things from a graph, and all that it touches is in one component. The
+    /// components are then independent anyway, so `components(g)` is the same game as `g`.
+    fn is_local(&self, neighbours: &[Vec<usize>]) -> bool {
+        let is_needed = |variable: usize| self.needs.on(variable).is_some();
+        let mut joined = vec![self.needs.atoms[0].variable];
+        let mut next = 0;
+        while let Some(&variable) = joined.get(next) {
+            for &other in &neighbours[variable] {
+                joined.extend((is_needed(other) && !joined.contains(&other)).then_some(other));
+            }
+            next += 1;
+        }
+        let is_near = |variable: usize| {
+            is_needed(variable) || neighbours[variable].iter().any(|&other| is_needed(other))
+        };
+        joined.len() == self.needs.atoms.len()
+            && self.needs.atoms.iter().all(|atom| !atom.allows(0))
+            && self.writes.iter().all(|&(variable, symbol)| symbol == 0 && is_near(variable))
+    }
+}
+
+/// For each variable, the tokens that depend on it.
+struct Readers(HashMap<usize, Vec<(usize, Atom)>>);
+
+impl Readers {
+    fn of(tokens: &[Token]) -> Self {
+        let mut readers = HashMap::<_, Vec<_>>::default();
+        for (token, own) in tokens.iter().enumerate() {
+            own.atoms
+                .iter()
+                .for_each(|&atom| readers.entry(atom.variable).or_default().push((token, atom)));
+        }
+        Self(readers)
+    }
+
+    /// What a move does to the tokens. One with several atoms counts as set if the move may make one of them true.
+    fn effect(&self, one: &Simple, needs: Vec<usize>) -> Move {
+        let mut effect = Move { side: one.side, needs, clears: Vec::new(), sets: Vec::new() };
+        for &(variable, symbol) in &one.writes {
+            let before = one.needs.on(variable).map_or(u16::MAX, |atom| atom.symbols);
+            for &(token, atom) in self.0.get(&variable).into_iter().flatten() {
+                match atom.allows(symbol) {
+                    true if before & !atom.symbols != 0 => effect.sets.push(token),
+                    false if before & atom.symbols != 0 => effect.clears.push(token),
+                    _ => {}
+                }
+            }
+        }
+        effect.clears.sort_unstable();
+        effect.clears.dedup();
+        effect
+    }
+}
+
+/// The place of an item in a list, to which it is added if need be.
+fn numbered<T: PartialEq>(all: &mut Vec<T>, item: T) -> usize {
+    all.iter().position(|own| *own == item).unwrap_or_else(|| {
+        all.push(item);
+        all.len() - 1
+    })
+}
+
+impl Net {
+    /// `None` unless each move tests a conjunction of cells, writes fixed symbols and cannot fail.
+    pub fn of(rules: &mut GroundRules, frame: &Frame) -> Option<Self> {
+        (!rules.can_fail()).then_some(())?;
+        rules.logic.allow(ANALYSIS);
+        let mut moves = Vec::new();
+        for (side, Side { actions, .. }) in rules.sides.iter().enumerate() {
+            for action in actions {
+                moves.push(Simple::of(side, action, &mut rules.logic)?);
+            }
+        }
+        (!rules.logic.is_spent()).then_some(())?;
+        if rules.actions().any(|action| action.leaves == Leaves::Components) {
+            let neighbours = frame.neighbours()?;
+            moves.iter().all(|one| one.is_local(&neighbours)).then_some(())?;
+        }
+        let sides = rules.sides.len();
+        let by_moves = moves.iter().any(Simple::only_looks).then(|| Self::of_moves(&moves, sides));
+        by_moves.flatten().or_else(|| Self::of_cells(&moves, sides, &rules.logic.sizes))
+    }
+
+    /// With a token for each move that can still be made; `None` if a move can come back. Cells that
+    /// moves only look at then leave no trace but the moves that they bar.
+    fn of_moves(moves: &[Simple], sides: usize) -> Option<Self> {
+        let mut kinds = Vec::new();
+        let mut tokens = Vec::new();
+        for one in moves {
+            let cell = one.writes[0].0;
+            let writes = one.writes.iter().map(|&(variable, symbol)| (variable - cell, symbol));
+            let plane = numbered(&mut kinds, (one.side, writes.collect_vec()));
+            tokens.push(Token { atoms: one.needs.atoms.clone(), cell, plane });
+        }
+        let readers = Readers::of(&tokens);
+        let effect = |(index, one)| {
+            Some(readers.effect(one, vec![index])).filter(|effect| effect.sets.is_empty())
+        };
+        let moves = moves.iter().enumerate().map(effect).collect::<Option<_>>()?;
+        Some(Self { tokens, planes: kinds.len(), moves, sides })
+    }
+
+    /// With a token for each cell, and each set of symbols that some move asks for.
+    fn of_cells(moves: &[Simple], sides: usize, sizes: &[u8]) -> Option<Self> {
+        let asked = moves.iter().flat_map(|one| &one.needs.atoms).map(|atom| atom.symbols);
+        let planes = asked.sorted_unstable().dedup().collect_vec();
+        let token = |(cell, (plane, &symbols)): (usize, (usize, &u16))| Token {
+            atoms: vec![Atom { variable: cell, symbols }],
+            cell,
+            plane,
+        };
+        let tokens =
+            (0..sizes.len()).cartesian_product(planes.iter().enumerate()).map(token).collect_vec();
+        let number = |atom: &Atom| {
+            atom.variable * planes.len() + planes.partition_point(|&own| own < atom.symbols)
+        };
+        let readers = Readers::of(&tokens);
+        let moves = moves
+            .iter()
+            .map(|one| readers.effect(one, one.needs.atoms.iter().map(number).collect()));
+        let moves = moves.sorted().dedup().collect();
+        (!planes.is_empty()).then_some(Self { tokens, planes: planes.len(), moves, sides })
+    }
+
+    pub fn only_clears(&self) -> bool {
+        self.moves.iter().all(|one| one.sets.is_empty())
+    }
+
+    /// The same without the tokens that no move needs.
+    pub fn trimmed(mut self) -> Self {
+        let needed = self
+            .moves
+            .iter()
+            .flat_map(|one| one.needs.iter().copied())
+            .sorted_unstable()
+            .dedup()
+            .collect_vec();
+        for list in
+            self.moves.iter_mut().flat_map(|one| [&mut one.needs, &mut one.clears, &mut one.sets])
+        {
+            *list = list.iter().filter_map(|token| needed.binary_search(token).ok()).collect();
+        }
+        Self { tokens: needed.iter().map(|&token| self.tokens[token].clone()).collect(), ..self }
+    }
+
+    /// Ground rules with a variable for each token. Moves must only clear tokens.
+    pub fn rules(&self) -> GroundRules {
+        let mut logic = Logic::new(vec![2; self.tokens.len()]);
+        let mut sides = vec![Side::default(); self.sides];
+        for one in &self.moves {
+            sides[one.side].actions.push(Action {
+                tests: one.needs.iter().map(|&token| logic.atom(Atom::only(token, 1))).collect(),
+                writes: one.clears.iter().map(|&token| Write::fixed(token, 0)).collect(),
+                leaves: Leaves::Whole,
+            });
+        }
+        GroundRules { logic, sides, overstates_failure: false }
+    }
+
+    /// For each token, those that may be in one move with it. A move is joined through its first token.
+    pub fn neighbours(&self) -> Vec<Vec<usize>> {
+        let mut neighbours = vec![Vec::new(); self.tokens.len()];
+        for one in &self.moves {
+            for &other in one.needs[1..].iter().chain(&one.clears) {
+                neighbours[one.needs[0]].push(other);
+                neighbours[other].push(one.needs[0]);
+            }
+        }
+        neighbours
+    }
+
+    /// What an image of the frame would do to the tokens. Whether that keeps the moves is still to be checked.
+    pub fn carry(&self, image: &Image) -> Option<Image> {
+        let mut owners: HashMap<&[Atom], Vec<usize>> = HashMap::default();
+        for (token, own) in self.tokens.iter().enumerate() {
+            owners.entry(&own.atoms).or_default().push(token);
+        }
+        // Tokens for one condition are Left's and Right's, in that order.
+        if !image.swaps_players {
+            owners.values_mut().for_each(|tokens| tokens.reverse());
+        }
+        let carried = |token: &Token| {
+            let atoms = token.atoms.iter().map(|&atom| image.atom(atom)).sorted().collect_vec();
+            owners.get_mut(&atoms[..])?.pop()
+        };
+        let variables = self.tokens.iter().map(carried).collect::<Option<_>>()?;
+        Some(Image { variables, swaps_players: image.swaps_players, ..Image::identity(0) })
+    }
+}

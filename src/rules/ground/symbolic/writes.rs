@@ -1,0 +1,209 @@
+//! Compares an option with the position, to find what a move writes.
+
+use itertools::Itertools;
+
+use super::graphs::Network;
+use super::moves::Walk;
+use super::term::Term;
+use crate::eval::{Board, Value};
+use crate::rules::ground::actions::{Action, Demands, Leaves, Write};
+use crate::rules::ground::frame::{Member, Shape, Skeleton};
+use crate::rules::ground::logic::{ALWAYS, Atom, NEVER, Test};
+use crate::syntax::ast::Bracket;
+
+/// A move with at most so many different results becomes an action for each.
+const MAX_RESULTS: usize = 16;
+const MAX_ACTIONS: usize = 50_000;
+
+/// A place of a member, and what it is to hold.
+pub struct Change {
+    member: usize,
+    place: usize,
+    to: Term,
+}
+
+impl Walk<'_> {
+    /// Adds the move to a position with these members.
+    pub fn offer(&mut self, members: &[Term], leaves: Leaves) -> Option<()> {
+        (members.len() == self.own.len()).then_some(())?;
+        let mut changes = Vec::new();
+        for (member, new) in members.iter().enumerate() {
+            if new.is_nothing() {
+                return Some(());
+            } else if *new != self.own[member] {
+                changes.extend(
+                    self.differences(member, new)?.into_iter().map(|(place, to)| Change {
+                        member,
+                        place,
+                        to,
+                    }),
+                );
+            }
+        }
+        self.act(changes, leaves)
+    }
+
+    /// The same for some cells of a text that is the whole position.
+    pub fn change_cells(&mut self, cells: Vec<(usize, Term)>) -> Option<()> {
+        self.act(
+            cells.into_iter().map(|(place, to)| Change { member: 0, place, to }).collect(),
+            Leaves::Whole,
+        )
+    }
+
+    /// The places at which a member may differ from the position's own; `None` if its shape does.
+    fn differences(&mut self, member: usize, new: &Term) -> Option<Vec<(usize, Term)>> {
+        let own = self.own[member].clone();
+        let grounder = &mut self.grounder;
+        match &self.frame.members[member].shape {
+            Shape::Fixed(value) => {
+                if self.wanted[member] == self.frame.members[member] {
+                    self.wanted[member] = Member::varying(value, self.frame.forms[member])?;
+                }
+                Some(Vec::new())
+            }
+            Shape::Number => Some(vec![(0, new.clone())]),
+            &Shape::List(length) => {
+                let items = grounder.items(new).filter(|_| new.bracket() == Some(Bracket::List))?;
+                (items.len() == length && items.iter().all(|(is_there, _)| *is_there == ALWAYS))
+                    .then_some(())?;
+                let pairs = items.into_iter().zip(grounder.items(&own)?).enumerate();
+                Some(
+                    pairs
+                        .filter(|(_, (new, old))| new != old)
+                        .map(|(place, ((_, item), _))| (place, item))
+                        .collect(),
+                )
+            }
+            shape @ (Shape::String(_) | Shape::Board { .. }) => {
+                let grid = |text: &str| match shape {
+                    Shape::String(_) => Some(Board::row(text)),
+                    _ => Board::parse(text).ok(),
+                };
+                let new = grid(&grounder.text(new)?)?;
+                let old = grid(&grounder.text(&own)?)?;
+                grounder.spend(old.cells.len() / 4)?;
+                (new.rows == old.rows && new.columns == old.columns).then_some(())?;
+                let places =
+                    (0..new.cells.len()).filter(|&place| new.cells[place] != old.cells[place]);
+                Some(places.map(|place| (place, grounder.cell(new.cells[place]))).collect())
+            }
+            Shape::Graph(skeleton) => {
+                self.graph_differences(member, skeleton, &*own.network()?, &*new.network()?)
+            }
+        }
+    }
+
+    fn graph_differences(
+        &mut self,
+        member: usize,
+        skeleton: &Skeleton,
+        old: &Network,
+        new: &Network,
+    ) -> Option<Vec<(usize, Term)>> {
+        self.grounder.spend(old.vertices.len() + old.edges.len())?;
+        let logic = &mut self.grounder.logic;
+        new.vertices
+            .iter()
+            .all(|(name, &is_there)| is_there == NEVER || old.vertices.contains_key(name))
+            .then_some(())?;
+        let mut changes = Vec::new();
+        for (place, (&name, &before)) in old.vertices.iter().enumerate() {
+            changes.extend((new.has(name) != before).then(|| (place, Term::truth(new.has(name)))));
+        }
+        let pairs = old.edges.iter().merge_join_by(&new.edges, |a, b| a.0.cmp(&b.0));
+        let mut place = skeleton.names.len();
+        for pair in pairs {
+            let after = pair.right().map_or(NEVER, |edge| edge.1);
+            let Some(&([from, to], before)) = pair.left() else {
+                (after == NEVER).then_some(())?;
+                continue;
+            };
+            if skeleton.is_cut {
+                changes.extend((after != before).then(|| (place, Term::truth(after))));
+            } else if after != logic.and(new.has(from), new.has(to)) {
+                self.wanted[member].shape =
+                    Shape::Graph(Skeleton { is_cut: true, ..skeleton.clone() });
+                self.has_left = true;
+            }
+            place += 1;
+        }
+        Some(changes)
+    }
+
+    pub fn act(&mut self, changes: Vec<Change>, leaves: Leaves) -> Option<()> {
+        self.grounder.spend(10 + self.tests.len() + 5 * changes.len())?;
+        let cube = Demands::of(&self.tests, &self.grounder.logic).cube(&mut self.grounder.logic);
+        let mut writes = Vec::new();
+        // An option with a negative number in it is no move.
+        let mut is_legal = ALWAYS;
+        for Change { member, place, to } in changes {
+            let variable = self.frame.variables[member][place];
+            let mut cases = Vec::new();
+            let mut changes_it = false;
+            for (test, value) in self.grounder.cases(&to)? {
+                let logic = &mut self.grounder.logic;
+                let applies = logic.and(cube, test);
+                match self.frame.members[member].symbol(&value) {
+                    _ if applies == NEVER => {}
+                    _ if matches!(&value, Value::Int(number) if number.is_negative()) => {
+                        is_legal = logic.but(is_legal, test);
+                    }
+                    Some(symbol) => {
+                        let has_it = logic.atom(Atom::only(variable, symbol));
+                        changes_it |= logic.but(applies, has_it) != NEVER;
+                        cases.push((symbol, test));
+                    }
+                    None => {
+                        self.wanted[member].admit(&value)?;
+                        self.has_left = true;
+                    }
+                }
+            }
+            match cases[..] {
+                _ if !changes_it => {}
+                [(symbol, _)] => writes.push(Write::fixed(variable, symbol)),
+                _ => writes.push(Write { variable, cases }),
+            }
+        }
+        writes.sort();
+        let reached = self.grounder.logic.and(cube, is_legal);
+        let add = |test: Test, writes: Vec<Write>, walk: &mut Self| {
+            walk.when(&[test], &mut |walk| {
+                let tests = walk.tests.iter().copied().unique().collect();
+                walk.actions.push(Action { tests, writes: writes.clone(), leaves });
+                (walk.actions.len() < MAX_ACTIONS).then_some(())
+            })
+        };
+        match self.results(reached, &writes) {
+            Some(results) => {
+                results.into_iter().try_for_each(|(test, writes)| add(test, writes, self))
+            }
+            None => add(is_legal, writes, self),
+        }
+    }
+
+    /// The different results that some writes have where `reached` holds, if they are few.
+    fn results(&mut self, reached: Test, writes: &[Write]) -> Option<Vec<(Test, Vec<Write>)>> {
+        let mut results = vec![(reached, Vec::new())];
+        for write in writes {
+            if write.symbol().is_some() {
+                results.iter_mut().for_each(|(_, fixed)| fixed.push(write.clone()));
+                continue;
+            }
+            let mut finer = Vec::new();
+            for ((before, fixed), &(symbol, test)) in results.iter().cartesian_product(&write.cases)
+            {
+                let both = self.grounder.logic.and(*before, test);
+                if both != NEVER {
+                    finer.push((
+                        both,
+                        [&fixed[..], &[Write::fixed(write.variable, symbol)]].concat(),
+                    ));
+                }
+            }
+            results = Some(finer).filter(|finer| finer.len() <= MAX_RESULTS)?;
+        }
+        Some(results)
+    }
+}
