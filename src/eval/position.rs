@@ -52,6 +52,18 @@ impl Position {
         if let Self::Shaped(value) = self { Some(value) } else { None }
     }
 
+    /// The members of one that is more than numbers. Most have only one.
+    pub fn members(&self) -> Option<&[Value]> {
+        match self.shaped()? {
+            Value::Record(members) => Some(members),
+            one => Some(std::slice::from_ref(one)),
+        }
+    }
+
+    pub fn of_members(mut members: Vec<Value>) -> Result<Self> {
+        Self::of(&if members.len() == 1 { members.remove(0) } else { Value::tuple(members)? })
+    }
+
     pub fn text(&self) -> Option<&str> {
         if let Value::Text(text) = self.shaped()? { Some(text) } else { None }
     }
@@ -255,10 +267,7 @@ impl GameDef {
     /// must be a shaped one.
     pub fn fit(&self, position: Position) -> Result<Position> {
         let forms = &self.syntax.forms[..];
-        let members = match position.shaped() {
-            Some(Value::Record(members)) => members,
-            one => one.map_or(&[][..], std::slice::from_ref),
-        };
+        let members = position.members().unwrap_or_default();
         let wrong = || {
             let names = join(forms.iter().map(|form| form.word()), ", ");
             let kind =
@@ -283,7 +292,6 @@ impl GameDef {
             }
             (other, _) => other.clone(),
         });
-        let mut sorted: Vec<_> = sorted.collect();
-        Position::of(&if sorted.len() == 1 { sorted.remove(0) } else { Value::tuple(sorted)? })
+        Position::of_members(sorted.collect())
     }
 }

@@ -33,10 +33,12 @@ use once_cell::unsync::OnceCell;
 pub use affine::Affine;
 pub use choice::{Choice, Heaps};
 pub use edges::Edges;
-pub use ground::{Bench, Cut, EVEN, Engine, GROUNDED, Inferred, Keys, NEGATED, Scratch};
+pub use ground::{Cut, EVEN, GROUNDED, Inferred, Keys, Lister, NEGATED, Scratch, Workspace};
 pub use listed::Options;
 pub use lookback::Lookback;
-pub use machine::{BLOCK, Blocks, Compiled, END, Key, Lanes, Layout, Listing, Machine};
+pub use machine::{
+    BLOCK, Blocks, Compiled, END, Key, LENGTH_BITS, Lanes, Layout, Listing, Machine,
+};
 pub use players::not_impartial;
 pub use shape::Shape;
 pub use skim::Skim;

@@ -155,7 +155,9 @@ impl Fold {
                 continue;
             };
             cx.budget.spend(15)?;
-            let (key, is_negated) = space.unsigned(part);
+            // With the turn in it, a position's negative has the other player to move, and is worth something else.
+            let (key, is_negated) =
+                if algebra.grain() == Grain::Apart { space.unsigned(part) } else { (part, false) };
             let known = match self.known.get(&key) {
                 None => algebra.given(key, space, cx)?,
                 known => known.copied(),

@@ -137,7 +137,8 @@ impl Grid {
             .map(|(&new, &old)| if new > old { new.max(old * 3 / 2) } else { old });
         let grown: Vec<_> = grown.collect();
         let modest = volume(&grown) / 4 <= volume(sizes).max(volume(&self.layout.sizes));
-        let layout = Layout { sizes: if modest { grown } else { sizes.to_vec() } };
+        let layout =
+            Layout { sizes: if modest { grown } else { sizes.to_vec() }, lengths: Vec::new() };
         let cells = volume(&layout.sizes);
         cx.budget.reserve(cells.saturating_mul(2))?;
         let machine = Machine::new(rules, layout.clone(), cx);

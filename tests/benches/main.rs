@@ -1,6 +1,7 @@
 //! The benchmarks: `cargo bench`, or `cargo bench -- NAME` for one group; `--usual` skips the runs at
 //! ten times the size.
 
+mod boards;
 mod hand;
 mod measure;
 mod slowdowns;
@@ -71,6 +72,14 @@ fn main() {
     {
         return println!("{}", hand::run(name, last.parse().unwrap()));
     }
+    if let [_, flag, game, rows, columns] = &std::env::args().collect::<Vec<_>>()[..]
+        && flag == "--board"
+    {
+        return println!(
+            "{}",
+            boards::by_hand(game, rows.parse().unwrap(), columns.parse().unwrap())
+        );
+    }
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let groups: &[(&str, fn())] = &[
@@ -78,6 +87,7 @@ fn main() {
         ("octal", speed::octal),
         ("hand", speed::hand_loops),
         ("states", speed::states),
+        ("boards", boards::compare),
         ("cram", speed::cram),
         ("intervals", speed::intervals),
         ("search", speed::search),

@@ -13,6 +13,7 @@ mod fast_paths;
 mod files;
 mod formulas;
 mod founding;
+mod frames;
 mod grounds;
 mod harness;
 mod honesty;

@@ -97,7 +97,7 @@ impl Action {
 
 /// The moves of one player, or of both in an impartial game.
 #[derive(Clone, Debug, Default)]
-pub struct Side {
+pub struct Moveset {
     pub actions: Vec<Action>,
     /// Where the rules end in an error. The actions say nothing about such a position.
     pub fails: Test,
@@ -106,7 +106,7 @@ pub struct Side {
 pub struct GroundRules {
     pub logic: Logic,
     /// One, or Left's and Right's.
-    pub sides: Vec<Side>,
+    pub sides: Vec<Moveset>,
     /// Whether `fails` may also hold where the rules have no error.
     pub overstates_failure: bool,
 }
@@ -120,7 +120,7 @@ impl GroundRules {
     pub fn join_tests(&mut self) {
         let Self { logic, sides, .. } = self;
         logic.allow(ANALYSIS);
-        for Side { actions, .. } in sides {
+        for Moveset { actions, .. } in sides {
             let common = |a: &Action, b: &Action| {
                 a.tests.iter().zip(&b.tests).take_while(|(a, b)| a == b).count()
             };

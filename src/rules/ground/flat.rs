@@ -1,10 +1,10 @@
-//! The engine for any ground rules. A state has a field for each variable, and tests are decision diagrams.
+//! The lister for any ground rules. A state has a field for each variable, and tests are decision diagrams.
 
 use foldhash::HashMap;
 
 use super::actions::{Action, GroundRules, Leaves};
-use super::engine::{Bench, Cut, Engine, contested};
 use super::images::{Images, WORD_BITS, grouped};
+use super::lister::{Cut, Lister, Workspace, contested};
 use super::logic::{ALWAYS, Atom, Logic, Symbol, Test};
 use super::symmetry::{Image, Symmetries};
 use crate::forms::Player;
@@ -72,7 +72,7 @@ struct Step {
     moves: std::ops::Range<u32>,
 }
 
-struct Move<const W: usize> {
+struct Effect<const W: usize> {
     /// The fields that are not written, and the fixed symbols of the others.
     kept: [u64; W],
     added: [u64; W],
@@ -82,9 +82,9 @@ struct Move<const W: usize> {
 }
 
 /// A tree of tests, in which moves that begin with the same tests share them.
-struct Side<const W: usize> {
+struct Tree<const W: usize> {
     steps: Vec<Step>,
-    moves: Vec<Move<W>>,
+    moves: Vec<Effect<W>>,
     fails: Place,
     /// About that of going through the steps once.
     work: u64,
@@ -93,7 +93,7 @@ struct Side<const W: usize> {
 pub struct Flat<const W: usize> {
     fields: Fields,
     decisions: Vec<u32>,
-    sides: Vec<Side<W>>,
+    sides: Vec<Tree<W>>,
     stay: Stay,
     images: Images<W>,
     has_all_images: bool,
@@ -149,7 +149,7 @@ impl Copier<'_> {
         depth: usize,
         test: Test,
         fields: Fields,
-        side: &mut Side<W>,
+        side: &mut Tree<W>,
     ) {
         let step = side.steps.len();
         let first = side.moves.len() as u32;
@@ -170,9 +170,9 @@ impl Copier<'_> {
         side.steps[step].otherwise = side.steps.len() as u32;
     }
 
-    fn one_move<const W: usize>(&mut self, action: &Action, fields: Fields) -> Move<W> {
+    fn one_move<const W: usize>(&mut self, action: &Action, fields: Fields) -> Effect<W> {
         let mut one =
-            Move { kept: [0; W], added: [0; W], cases: Vec::new(), leaves: action.leaves };
+            Effect { kept: [0; W], added: [0; W], cases: Vec::new(), leaves: action.leaves };
         for write in &action.writes {
             fields.add(&mut one.kept, write.variable, (1 << fields.width) - 1);
             for &(symbol, test) in write.cases.iter().filter(|(symbol, _)| *symbol != 0) {
@@ -182,7 +182,7 @@ impl Copier<'_> {
                 }
             }
         }
-        Move { kept: one.kept.map(|written| !written), ..one }
+        Effect { kept: one.kept.map(|written| !written), ..one }
     }
 }
 
@@ -242,7 +242,7 @@ impl<const W: usize> Flat<W> {
             Copier { logic: &rules.logic, decisions: vec![0; 2], places: HashMap::default() };
         let mut sides = Vec::new();
         for own in &rules.sides {
-            let mut side = Side {
+            let mut side = Tree {
                 steps: Vec::new(),
                 moves: Vec::new(),
                 fails: copier.copy(own.fails),
@@ -285,7 +285,7 @@ impl<const W: usize> Flat<W> {
         }
     }
 
-    fn side(&self, mover: Player) -> &Side<W> {
+    fn side(&self, mover: Player) -> &Tree<W> {
         &self.sides[mover as usize % self.sides.len()]
     }
 
@@ -300,7 +300,7 @@ impl<const W: usize> Flat<W> {
 
     /// Visits the moves that can be made.
     #[inline(always)]
-    fn each_move(&self, state: &[u64; W], mover: Player, mut visit: impl FnMut(&Move<W>)) {
+    fn each_move(&self, state: &[u64; W], mover: Player, mut visit: impl FnMut(&Effect<W>)) {
         let side = self.side(mover);
         let mut next = 0;
         while let Some(step) = side.steps.get(next) {
@@ -336,7 +336,7 @@ impl<const W: usize> Flat<W> {
     }
 
     #[inline(always)]
-    fn key_of(&self, state: [u64; W], bench: &Bench) -> Key {
+    fn key_of(&self, state: [u64; W], workspace: &Workspace) -> Key {
         let mut least = self.images.least_of_all(state, self.fields.bytes());
         // In a group that is too large to list, going down while some image is less leaves only a few
         // keys for positions that are alike.
@@ -347,7 +347,7 @@ impl<const W: usize> Flat<W> {
             least.state = next.state;
             least.is_negated ^= next.is_negated;
         }
-        bench.keys.key(bench.engine, &least.state, least.is_negated)
+        workspace.keys.key(workspace.lister, &least.state, least.is_negated)
     }
 
     /// Puts the state after each move into the scratch; `None` where the evaluator has to decide.
@@ -484,9 +484,9 @@ impl<const W: usize> Flat<W> {
         mover: Player,
         cut: Cut,
         into: &mut Options<Key>,
-        bench: &mut Bench,
+        workspace: &mut Workspace,
     ) -> Option<u64> {
-        let mut scratch = std::mem::take(&mut bench.scratch.flat);
+        let mut scratch = std::mem::take(&mut workspace.scratch.flat);
         self.make_moves(&state, mover, &mut scratch)?;
         let splits = self.falls_apart && cut == Cut::Apart;
         let is_weighed = into.wants_weights && !splits;
@@ -512,7 +512,7 @@ impl<const W: usize> Flat<W> {
                     self.each_component(
                         option,
                         #[inline(always)]
-                        |part| into.add_part(self.key_of(part, bench), ones(&part)),
+                        |part| into.add_part(self.key_of(part, workspace), ones(&part)),
                     );
                 } else if leaves != Leaves::Nothing {
                     let moves = counters
@@ -523,13 +523,13 @@ impl<const W: usize> Flat<W> {
                         _ => contested(moves, mover),
                     };
                     if moves != [0, 0] {
-                        into.add_part(self.key_of(option, bench), weight);
+                        into.add_part(self.key_of(option, workspace), weight);
                     }
                 }
                 into.close();
             }
         }
-        bench.scratch.flat = scratch;
+        workspace.scratch.flat = scratch;
         let steps = self.side(mover).work;
         Some(
             100 + steps * if is_weighed { 5 } else { 1 }
@@ -544,17 +544,17 @@ impl<const W: usize> Flat<W> {
     }
 }
 
-impl<const W: usize> Engine for Flat<W> {
-    fn key(&self, state: &[u64], bench: &mut Bench) -> Key {
-        self.key_of(padded(state), bench)
+impl<const W: usize> Lister for Flat<W> {
+    fn key(&self, state: &[u64], workspace: &mut Workspace) -> Key {
+        self.key_of(padded(state), workspace)
     }
 
-    fn parts(&self, state: &[u64], cut: Cut, bench: &mut Bench) -> Vec<Key> {
+    fn parts(&self, state: &[u64], cut: Cut, workspace: &mut Workspace) -> Vec<Key> {
         if !self.falls_apart || cut == Cut::Whole {
-            return vec![self.key(state, bench)];
+            return vec![self.key(state, workspace)];
         }
         let mut parts = Vec::new();
-        self.each_component(padded(state), |part| parts.push(self.key_of(part, bench)));
+        self.each_component(padded(state), |part| parts.push(self.key_of(part, workspace)));
         parts
     }
 
@@ -564,11 +564,11 @@ impl<const W: usize> Engine for Flat<W> {
         mover: Player,
         cut: Cut,
         into: &mut Options<Key>,
-        bench: &mut Bench,
+        workspace: &mut Workspace,
     ) -> Option<u64> {
-        bench.simd.run(
+        workspace.simd.run(
             #[inline(always)]
-            || self.list(padded(state), mover, cut, into, bench),
+            || self.list(padded(state), mover, cut, into, workspace),
         )
     }
 

@@ -75,10 +75,11 @@ impl Skeleton {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub enum Places {
     /// No move changes it.
     Fixed(Value),
-    Number,
+    /// One of these values. Its places are the binary digits of which one it is.
+    Number(Vec<Int>),
     List(usize),
     String(usize),
     Board {
@@ -95,10 +96,10 @@ pub struct Strip {
     pub width: usize,
 }
 
-impl Shape {
+impl Places {
     fn of(value: &Value, form: Form) -> Option<Self> {
         Some(match (value, form) {
-            (Value::Int(_), Form::Number) => Self::Number,
+            (Value::Int(number), Form::Number) => Self::Number(vec![number.clone()]),
             (Value::List(items), Form::List) => Self::List(items.len()),
             (Value::Text(text), Form::String) => Self::String(text.chars().count()),
             (Value::Text(text), Form::Board) => {
@@ -113,7 +114,7 @@ impl Shape {
         let row = |length: usize| Strip { length, width: 1 };
         match *self {
             Self::Fixed(_) => row(0),
-            Self::Number => row(1),
+            Self::Number(ref values) => row(values.len().next_power_of_two().ilog2() as usize),
             Self::List(length) | Self::String(length) => row(length),
             Self::Board { rows, columns } => {
                 Strip { length: rows.max(columns), width: rows.min(columns) }
@@ -128,18 +129,17 @@ impl Shape {
 /// One member of a position. Most positions have only one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Member {
-    pub shape: Shape,
-    /// What any of its places can hold, in increasing order. For a graph that is whether it is there.
+    pub shape: Places,
+    /// What any of its places can hold, in increasing order. For a number or a graph, that is false and true.
     pub alphabet: Vec<Value>,
 }
 
-/// What stands in each place of a number, a list or a text, in reading order.
-fn items(value: &Value, shape: &Shape) -> Option<Vec<Value>> {
+/// What stands in each place of a list or a text, in reading order.
+fn items(value: &Value, shape: &Places) -> Option<Vec<Value>> {
     match (value, shape) {
-        (Value::Int(_), Shape::Number) => Some(vec![value.clone()]),
-        (Value::List(items), Shape::List(_)) => Some(items.to_vec()),
-        (Value::Text(text), Shape::String(_)) => Some(text.chars().map(Value::from).collect()),
-        (Value::Text(text), Shape::Board { .. }) => {
+        (Value::List(items), Places::List(_)) => Some(items.to_vec()),
+        (Value::Text(text), Places::String(_)) => Some(text.chars().map(Value::from).collect()),
+        (Value::Text(text), Places::Board { .. }) => {
             Some(text.chars().filter(|&cell| cell != '/').map(Value::from).collect())
         }
         _ => None,
@@ -149,9 +149,11 @@ fn items(value: &Value, shape: &Shape) -> Option<Vec<Value>> {
 impl Member {
     /// A member that can change, with the alphabet that this value shows.
     pub fn varying(value: &Value, form: Form) -> Option<Self> {
-        let mut member = Self { shape: Shape::of(value, form)?, alphabet: Vec::new() };
+        let mut member = Self { shape: Places::of(value, form)?, alphabet: Vec::new() };
         match member.shape {
-            Shape::Graph(_) => member.alphabet = vec![Value::Truth(false), Value::Truth(true)],
+            Places::Number(_) | Places::Graph(_) => {
+                member.alphabet = vec![Value::Truth(false), Value::Truth(true)]
+            }
             _ => items(value, &member.shape)?.iter().try_for_each(|item| member.admit(item))?,
         }
         Some(member)
@@ -161,9 +163,8 @@ impl Member {
     pub fn admit(&mut self, item: &Value) -> Option<()> {
         let Err(place) = self.alphabet.binary_search(item) else { return Some(()) };
         let fits = match (item, &self.shape) {
-            (Value::Int(_), Shape::Number) => true,
-            (Value::Int(item), Shape::List(_)) => *item <= Int::from(LARGEST_ITEM),
-            (Value::Text(text), Shape::String(_) | Shape::Board { .. }) => text
+            (Value::Int(item), Places::List(_)) => *item <= Int::from(LARGEST_ITEM),
+            (Value::Text(text), Places::String(_) | Places::Board { .. }) => text
                 .chars()
                 .exactly_one()
                 .is_ok_and(|cell| cell != '/' && u32::from(cell) < STAND_INS),
@@ -186,10 +187,10 @@ impl Member {
     /// other get near numbers, which keeps decision diagrams small.
     fn order(&self) -> Vec<usize> {
         match &self.shape {
-            &Shape::Board { rows, columns } if rows < columns => {
+            &Places::Board { rows, columns } if rows < columns => {
                 (0..rows * columns).map(|place| place % columns * rows + place / columns).collect()
             }
-            Shape::Graph(graph) if graph.is_cut => {
+            Places::Graph(graph) if graph.is_cut => {
                 let last_vertex =
                     (0..graph.names.len()).chain(graph.edges.iter().map(|ends| ends[1]));
                 let mut order = vec![0; self.places()];
@@ -206,33 +207,32 @@ impl Member {
 
     fn read(&self, value: &Value, form: Form) -> Option<Vec<Symbol>> {
         match (&self.shape, value) {
-            (Shape::Fixed(own), _) => (own == value).then(Vec::new),
-            (Shape::Graph(skeleton), Value::Graph(graph)) => skeleton.read(graph),
-            (shape, _) if Shape::of(value, form).as_ref() != Some(shape) => None,
+            (Places::Fixed(own), _) => (own == value).then(Vec::new),
+            (Places::Number(values), Value::Int(number)) => {
+                let index = values.iter().position(|own| own == number)?;
+                Some((0..self.places()).map(|digit| (index >> digit & 1) as Symbol).collect())
+            }
+            (Places::Graph(skeleton), Value::Graph(graph)) => skeleton.read(graph),
+            (shape, _) if Places::of(value, form).as_ref() != Some(shape) => None,
             (shape, _) => items(value, shape)?.iter().map(|item| self.symbol(item)).collect(),
         }
     }
 
     fn write(&self, places: &[Symbol]) -> Option<Value> {
-        let mut items = places.iter().map(|&symbol| self.alphabet[usize::from(symbol)].clone());
+        let items = places.iter().map(|&symbol| self.alphabet[usize::from(symbol)].clone());
         Some(match self.shape {
-            Shape::Fixed(ref value) => value.clone(),
-            Shape::Number => items.next()?,
-            Shape::List(_) => Value::list(items),
-            Shape::String(columns) | Shape::Board { columns, .. } => {
+            Places::Fixed(ref value) => value.clone(),
+            Places::Number(ref values) => values
+                .get(places.iter().rfold(0, |index, &digit| 2 * index + usize::from(digit)))?
+                .clone()
+                .into(),
+            Places::List(_) => Value::list(items),
+            Places::String(columns) | Places::Board { columns, .. } => {
                 let cells = items.flat_map(|item| item.bare().pop()).collect();
                 Value::Text(Board { rows: places.len() / columns.max(1), columns, cells }.text())
             }
-            Shape::Graph(ref skeleton) => skeleton.write(places)?.into(),
+            Places::Graph(ref skeleton) => skeleton.write(places)?.into(),
         })
-    }
-}
-
-/// The members of a position that is more than numbers.
-pub fn members_of(position: &Position) -> Option<&[Value]> {
-    match position.shaped()? {
-        Value::Record(members) => Some(members),
-        one => Some(std::slice::from_ref(one)),
     }
 }
 
@@ -246,21 +246,27 @@ pub struct Frame {
 
 impl Frame {
     pub fn new(members: Vec<Member>, def: &GameDef) -> Self {
+        // Numbers come first, as they mostly say which cells to look at.
+        let mut variables = vec![Vec::new(); members.len()];
         let mut first = 0;
-        let number = |member: &Member| {
-            let own = member.order().into_iter().map(|number| first + number).collect();
+        for (index, member) in members
+            .iter()
+            .enumerate()
+            .sorted_by_key(|(_, own)| !matches!(own.shape, Places::Number(_)))
+        {
+            variables[index] = member.order().into_iter().map(|number| first + number).collect();
             first += member.places();
-            own
-        };
-        let variables = members.iter().map(number).collect();
+        }
         Self { members, forms: def.syntax.forms.clone(), variables }
     }
 
     /// The size of the alphabet of each variable.
     pub fn sizes(&self) -> Vec<u8> {
-        let each =
-            |member: &Member| std::iter::repeat_n(member.alphabet.len() as u8, member.places());
-        self.members.iter().flat_map(each).collect()
+        let mut sizes = vec![0; self.variables.iter().map(Vec::len).sum()];
+        for (member, variables) in self.members.iter().zip(&self.variables) {
+            variables.iter().for_each(|&variable| sizes[variable] = member.alphabet.len() as u8);
+        }
+        sizes
     }
 
     /// The member that has all the variables, if one has.
@@ -270,11 +276,10 @@ impl Frame {
 
     /// The symbol of each variable, if the position is in this frame.
     pub fn read(&self, position: &Position) -> Option<Vec<Symbol>> {
-        let values = members_of(position).filter(|values| values.len() == self.members.len())?;
-        let mut symbols = Vec::new();
+        let values = position.members().filter(|values| values.len() == self.members.len())?;
+        let mut symbols = vec![0; self.variables.iter().map(Vec::len).sum()];
         for (index, member) in self.members.iter().enumerate() {
             let places = member.read(&values[index], self.forms[index])?;
-            symbols.resize(symbols.len() + places.len(), 0);
             for (&variable, symbol) in self.variables[index].iter().zip(places) {
                 symbols[variable] = symbol;
             }
@@ -286,15 +291,15 @@ impl Frame {
         let write = |(member, variables): (&Member, &Vec<usize>)| {
             member.write(&variables.iter().map(|&variable| symbols[variable]).collect_vec())
         };
-        let mut values =
-            self.members.iter().zip(&self.variables).map(write).collect::<Option<Vec<_>>>()?;
-        let whole = if values.len() == 1 { values.pop()? } else { Value::tuple(values).ok()? };
-        Position::of(&whole).ok()
+        Position::of_members(
+            self.members.iter().zip(&self.variables).map(write).collect::<Option<_>>()?,
+        )
+        .ok()
     }
 
     /// For each variable of a game on one graph, those that it is joined to where both are there.
     pub fn neighbours(&self) -> Option<Vec<Vec<usize>>> {
-        let [Member { shape: Shape::Graph(graph), .. }] = &self.members[..] else { return None };
+        let [Member { shape: Places::Graph(graph), .. }] = &self.members[..] else { return None };
         let variables = &self.variables[0];
         let mut neighbours = vec![Vec::new(); variables.len()];
         let mut join = |a: usize, b: usize| {

@@ -1,12 +1,12 @@
-//! Grounds the rules for the frame of one position, and picks the engine that suits the ground moves.
+//! Grounds the rules for the frame of one position, and picks the lister that suits the ground moves.
 
 use std::sync::Arc;
 
 use super::actions::{GroundRules, Leaves};
-use super::engine::Engine;
 use super::flat::{Fields, Flat, Joints};
-use super::frame::{Frame, Member, Shape, Strip, members_of};
+use super::frame::{Frame, Member, Places, Strip};
 use super::keys::{STATE_BITS, Words};
+use super::lister::Lister;
 use super::logic::{Atom, Symbol};
 use super::net::Net;
 use super::symbolic::{Pass, pass};
@@ -15,9 +15,9 @@ use super::tiles::{Pieces, Tiles};
 use crate::eval::{Cx, Position};
 use crate::rules::{Ruleset, Stay};
 
-/// The most words of a state of the general engine.
+/// The most words of a state of the general lister.
 const MAX_WORDS: usize = 4;
-/// Pieces that touch more tokens than this are slower than the general engine, where that can take them.
+/// Pieces that touch more tokens than this are slower than the general lister, where that can take them.
 const MAX_SPOTS: usize = 40;
 /// With more than this, they are slower than the evaluator.
 const MAX_SPOTS_AT_ALL: usize = 400;
@@ -84,7 +84,7 @@ pub struct Inferred {
 #[derive(Clone)]
 pub enum Compiled {
     Tiles(Arc<Tiles>),
-    Flat(Arc<dyn Engine>),
+    Flat(Arc<dyn Lister>),
 }
 
 #[derive(Clone)]
@@ -97,11 +97,11 @@ pub struct Grounded {
 
 /// The narrowest frame that has this position. The members of a tuple are fixed until a move changes them.
 pub fn first_frame(rules: &Ruleset, position: &Position) -> Option<Frame> {
-    let members = match (members_of(position)?, &rules.def.syntax.forms[..]) {
+    let members = match (position.members()?, &rules.def.syntax.forms[..]) {
         ([only], &[form]) => vec![Member::varying(only, form)?],
         (several, _) => several
             .iter()
-            .map(|value| Member { shape: Shape::Fixed(value.clone()), alphabet: Vec::new() })
+            .map(|value| Member { shape: Places::Fixed(value.clone()), alphabet: Vec::new() })
             .collect(),
     };
     Some(Frame::new(members, &rules.def))

@@ -1,6 +1,6 @@
 //! The keys of grounded positions.
 //!
-//! A state of up to 54 bits is its own key, with the number of its engine. A longer one is put on a shelf
+//! A state of up to 54 bits is its own key, with the number of its lister. A longer one is put on a shelf
 //! that all threads share, and its key says where.
 
 use std::hash::BuildHasher;
@@ -19,7 +19,7 @@ pub const GROUNDED: Key = 1 << 62;
 /// Added to a key for the position with the players swapped.
 pub const NEGATED: Key = 1 << 61;
 pub const STATE_BITS: u32 = 54;
-/// In place of the number of an engine.
+/// In place of the number of a lister.
 const SHELVED: usize = 127;
 const SHELVES: usize = 64;
 
@@ -28,19 +28,19 @@ pub type Words = SmallVec<[u64; 2]>;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct State {
-    pub engine: usize,
+    pub lister: usize,
     pub words: Words,
 }
 
 #[derive(Hash)]
 struct Wanted<'w> {
-    engine: usize,
+    lister: usize,
     words: &'w [u64],
 }
 
 impl Equivalent<State> for Wanted<'_> {
     fn equivalent(&self, state: &State) -> bool {
-        self.engine == state.engine && *self.words == *state.words
+        self.lister == state.lister && *self.words == *state.words
     }
 }
 
@@ -61,26 +61,26 @@ impl Keys {
     }
 
     #[inline(always)]
-    pub fn key(&self, engine: usize, words: &[u64], is_negated: bool) -> Key {
+    pub fn key(&self, lister: usize, words: &[u64], is_negated: bool) -> Key {
         let first = words.first().copied().unwrap_or(0);
         let beyond = words.iter().skip(1).fold(first >> STATE_BITS, |all, word| all | word);
-        let own = match engine {
-            ..SHELVED if beyond == 0 => (engine as Key) << STATE_BITS | first,
-            _ => (SHELVED as Key) << STATE_BITS | self.shelve(engine, words),
+        let own = match lister {
+            ..SHELVED if beyond == 0 => (lister as Key) << STATE_BITS | first,
+            _ => (SHELVED as Key) << STATE_BITS | self.shelve(lister, words),
         };
         GROUNDED | own | if is_negated { NEGATED } else { 0 }
     }
 
     #[inline(never)]
-    fn shelve(&self, engine: usize, words: &[u64]) -> Key {
+    fn shelve(&self, lister: usize, words: &[u64]) -> Key {
         let length = words.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
-        let wanted = Wanted { engine, words: &words[..length] };
+        let wanted = Wanted { lister, words: &words[..length] };
         let number = FixedState::default().hash_one(wanted.words) as usize % SHELVES;
         let mut shelf =
             self.shelves[number].lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let place = shelf.get_index_of(&wanted).unwrap_or_else(|| {
             self.bytes.fetch_add(80 + 8 * length, Relaxed);
-            shelf.insert_full(State { engine, words: wanted.words.into() }).0
+            shelf.insert_full(State { lister, words: wanted.words.into() }).0
         });
         (place * SHELVES + number) as Key
     }
@@ -95,7 +95,7 @@ impl Keys {
                 shelf.unwrap_or_else(|poisoned| poisoned.into_inner())[own as usize / SHELVES]
                     .clone()
             }
-            engine => State { engine, words: smallvec![own] },
+            lister => State { lister, words: smallvec![own] },
         }
     }
 }

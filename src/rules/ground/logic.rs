@@ -17,7 +17,7 @@ pub type Symbol = u8;
 pub const MAX_SYMBOLS: usize = 16;
 
 /// The work of one step, in the units of the budget.
-const STEP: u64 = 200;
+const STEP: u64 = 300;
 /// The most results that are remembered.
 const MAX_CHOSEN: usize = 1 << 20;
 /// The most variables on one path of a diagram, for the sake of the stack.

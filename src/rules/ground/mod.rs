@@ -4,12 +4,12 @@
 
 mod actions;
 mod describe;
-mod engine;
 mod flat;
 mod frame;
 mod grounded;
 mod images;
 mod keys;
+mod lister;
 mod logic;
 mod net;
 mod symbolic;
@@ -25,16 +25,16 @@ use super::{Ruleset, Target};
 use crate::budget::{Budget, SECOND};
 use crate::diagnostic::Result;
 use crate::eval::{Board, Cx, NoOracle, Position, Value};
-pub use engine::{Bench, Cut, EVEN, Engine, Scratch};
-use frame::{Frame, Member, Shape, members_of};
+use frame::{Frame, Member, Places};
 pub use grounded::Inferred;
 use grounded::{Compiled, Grounded, Reading, first_frame};
 pub use keys::{GROUNDED, Keys, NEGATED, State};
+pub use lister::{Cut, EVEN, Lister, Scratch, Workspace};
 
 /// The work for grounding a frame when a position is first asked about,
 const AT_ONCE: u64 = SECOND / 4;
 /// and once the evaluator has been seen to be too slow for it.
-const AT_NEED: u64 = 15 * SECOND;
+const AT_NEED: u64 = 5 * SECOND;
 /// With fewer cells, vertices and edges, the evaluator has finished sooner.
 const LEAST_SIZE: usize = 6;
 /// With more, a position could not be searched anyway.
@@ -49,7 +49,7 @@ type Outline = Vec<(usize, usize)>;
 
 #[derive(Default)]
 struct Tried {
-    /// Each with the number of its engine.
+    /// Each with the number of its lister.
     frames: Vec<(Rc<Grounded>, usize)>,
     attempts: usize,
     largest: usize,
@@ -59,8 +59,8 @@ struct Tried {
 #[derive(Default)]
 pub struct Grounds {
     tried: HashMap<Outline, Tried>,
-    /// Frames that play alike, such as rows of all lengths, share an engine and so their keys.
-    engines: Vec<Rc<Grounded>>,
+    /// Frames that play alike, such as rows of all lengths, share a lister and so their keys.
+    listers: Vec<Rc<Grounded>>,
     /// The least size at which grounding has run out of work, at once and at need.
     too_large: [Option<usize>; 2],
     latest: Option<Inferred>,
@@ -68,7 +68,7 @@ pub struct Grounds {
 
 impl std::fmt::Debug for Grounds {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} engines", self.engines.len())
+        write!(f, "{} listers", self.listers.len())
     }
 }
 
@@ -90,10 +90,10 @@ fn size(members: &[Value]) -> usize {
 
 impl Grounds {
     fn find(&self, position: &Position) -> Option<(State, Inferred)> {
-        let tried = self.tried.get(&outline(members_of(position)?))?;
-        tried.frames.iter().find_map(|(own, engine)| {
+        let tried = self.tried.get(&outline(position.members()?))?;
+        tried.frames.iter().find_map(|(own, lister)| {
             let words = own.reading.state(&own.frame.read(position)?);
-            Some((State { engine: *engine, words }, own.inferred))
+            Some((State { lister: *lister, words }, own.inferred))
         })
     }
 
@@ -102,14 +102,14 @@ impl Grounds {
             (Compiled::Tiles(a), Compiled::Tiles(b)) => a.pieces == b.pieces,
             _ => false,
         };
-        let known = self.engines.iter().position(plays_alike);
+        let known = self.listers.iter().position(plays_alike);
         let grounded = Rc::new(grounded);
-        self.engines.extend(known.is_none().then(|| grounded.clone()));
+        self.listers.extend(known.is_none().then(|| grounded.clone()));
         self.tried
             .entry(outline)
             .or_default()
             .frames
-            .push((grounded, known.unwrap_or(self.engines.len() - 1)));
+            .push((grounded, known.unwrap_or(self.listers.len() - 1)));
     }
 }
 
@@ -117,7 +117,7 @@ impl Ruleset {
     /// The state of a position, if the rules have been grounded for a frame that has it.
     pub fn known_state(&self, position: &Position) -> Option<State> {
         let grounds = self.grounds.borrow();
-        if grounds.engines.is_empty() {
+        if grounds.listers.is_empty() {
             None
         } else {
             grounds.find(position).map(|(state, _)| state)
@@ -134,7 +134,7 @@ impl Ruleset {
     pub fn may_ground_at_need(&self, position: &Position) -> bool {
         let [at_once, at_need] = self.grounds.borrow().too_large;
         let sizes = at_once.unwrap_or(usize::MAX)..at_need.unwrap_or(MOST_SIZE);
-        members_of(position).is_some_and(|members| sizes.contains(&size(members)))
+        position.members().is_some_and(|members| sizes.contains(&size(members)))
     }
 
     pub fn ground_at_need(&self, position: &Position, budget: &Budget) -> Result<Option<Inferred>> {
@@ -148,7 +148,7 @@ impl Ruleset {
         budget: &Budget,
     ) -> Result<Option<Inferred>> {
         let is_plain = !self.sides().any(|side| side.asks || side.leaves);
-        let Some(members) = members_of(position).filter(|_| is_plain) else { return Ok(None) };
+        let Some(members) = position.members().filter(|_| is_plain) else { return Ok(None) };
         let grounds = &mut *self.grounds.borrow_mut();
         let size = size(members);
         if grounds.find(position).is_none()
@@ -194,11 +194,11 @@ impl Ruleset {
         let length = (SAMPLE * longest).max(shape.strip().width + 1);
         let shape = match *shape {
             _ if shape.strip().length <= length => return None,
-            Shape::Board { rows, columns } if rows < columns => {
-                Shape::Board { rows, columns: length }
+            Places::Board { rows, columns } if rows < columns => {
+                Places::Board { rows, columns: length }
             }
-            Shape::Board { columns, .. } => Shape::Board { rows: length, columns },
-            _ => Shape::String(length),
+            Places::Board { columns, .. } => Places::Board { rows: length, columns },
+            _ => Places::String(length),
         };
         let sample = Frame::new(vec![Member { shape, alphabet: alphabet.clone() }], &self.def);
         let sample = Grounded::new(self, sample, work, cx)
@@ -210,18 +210,18 @@ impl Ruleset {
         Some(Grounded { frame: Frame::new(vec![member], &self.def), ..sample })
     }
 
-    /// The engines so far, by their numbers, from the first that `known` lacks.
-    pub fn add_engines(&self, known: &mut Vec<Arc<dyn Engine>>) {
-        let engine = |grounded: &Rc<Grounded>| match &grounded.compiled {
-            Compiled::Tiles(tiles) => tiles.clone() as Arc<dyn Engine>,
+    /// The listers so far, by their numbers, from the first that `known` lacks.
+    pub fn add_listers(&self, known: &mut Vec<Arc<dyn Lister>>) {
+        let lister = |grounded: &Rc<Grounded>| match &grounded.compiled {
+            Compiled::Tiles(tiles) => tiles.clone() as Arc<dyn Lister>,
             Compiled::Flat(flat) => flat.clone(),
         };
-        known.extend(self.grounds.borrow().engines[known.len()..].iter().map(engine));
+        known.extend(self.grounds.borrow().listers[known.len()..].iter().map(lister));
     }
 
-    /// The position that a state stands for. An engine that never needs the evaluator keeps too little for that.
+    /// The position that a state stands for. A lister that never needs the evaluator keeps too little for that.
     pub fn position_of(&self, state: &State) -> Option<Position> {
-        let grounded = self.grounds.borrow().engines[state.engine].clone();
+        let grounded = self.grounds.borrow().listers[state.lister].clone();
         let Reading::Fields(fields) = grounded.reading else { return None };
         let symbols: Vec<_> =
             (0..fields.count).map(|variable| fields.get(&state.words, variable)).collect();

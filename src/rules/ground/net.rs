@@ -6,7 +6,7 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use super::actions::{ANALYSIS, Action, Demands, GroundRules, Leaves, Side, Write};
+use super::actions::{ANALYSIS, Action, Demands, GroundRules, Leaves, Moveset, Write};
 use super::frame::Frame;
 use super::logic::{Atom, Logic, NEVER, Symbol};
 use super::symmetry::Image;
@@ -22,7 +22,7 @@ pub struct Token {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Move {
+pub struct Transition {
     pub side: usize,
     pub needs: Vec<usize>,
     pub clears: Vec<usize>,
@@ -33,7 +33,7 @@ pub struct Move {
 pub struct Net {
     pub tokens: Vec<Token>,
     pub planes: usize,
-    pub moves: Vec<Move>,
+    pub moves: Vec<Transition>,
     pub sides: usize,
 }
 
@@ -95,8 +95,8 @@ impl Readers {
     }
 
     /// What a move does to the tokens. One with several atoms counts as set if the move may make one of them true.
-    fn effect(&self, one: &Simple, needs: Vec<usize>) -> Move {
-        let mut effect = Move { side: one.side, needs, clears: Vec::new(), sets: Vec::new() };
+    fn effect(&self, one: &Simple, needs: Vec<usize>) -> Transition {
+        let mut effect = Transition { side: one.side, needs, clears: Vec::new(), sets: Vec::new() };
         for &(variable, symbol) in &one.writes {
             let before = one.needs.on(variable).map_or(u16::MAX, |atom| atom.symbols);
             for &(token, atom) in self.0.get(&variable).into_iter().flatten() {
@@ -127,7 +127,7 @@ impl Net {
         (!rules.can_fail()).then_some(())?;
         rules.logic.allow(ANALYSIS);
         let mut moves = Vec::new();
-        for (side, Side { actions, .. }) in rules.sides.iter().enumerate() {
+        for (side, Moveset { actions, .. }) in rules.sides.iter().enumerate() {
             for action in actions {
                 moves.push(Simple::of(side, action, &mut rules.logic)?);
             }
@@ -207,7 +207,7 @@ impl Net {
     /// Ground rules with a variable for each token. Moves must only clear tokens.
     pub fn rules(&self) -> GroundRules {
         let mut logic = Logic::new(vec![2; self.tokens.len()]);
-        let mut sides = vec![Side::default(); self.sides];
+        let mut sides = vec![Moveset::default(); self.sides];
         for one in &self.moves {
             sides[one.side].actions.push(Action {
                 tests: one.needs.iter().map(|&token| logic.atom(Atom::only(token, 1))).collect(),

@@ -7,8 +7,8 @@ use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::actions::{ANALYSIS, Demands, GroundRules, Leaves, Side, Write};
-use super::frame::{Frame, Shape, Skeleton};
+use super::actions::{ANALYSIS, Demands, GroundRules, Leaves, Moveset, Write};
+use super::frame::{Frame, Places, Skeleton};
 use super::logic::{Atom, Logic, MAX_SYMBOLS, Symbol, Test};
 use crate::eval::Board;
 
@@ -169,15 +169,15 @@ fn graph_places(graph: &Skeleton, vertices: Vec<usize>) -> Option<Vec<usize>> {
 }
 
 /// The ways in which the places of a member can be moved about and keep its shape.
-fn motions(shape: &Shape) -> Vec<Vec<usize>> {
+fn motions(shape: &Places) -> Vec<Vec<usize>> {
     let (rows, columns) = match *shape {
-        Shape::Graph(ref graph) => {
+        Places::Graph(ref graph) => {
             return Automorphisms::of(graph)
                 .into_iter()
                 .filter_map(|vertices| graph_places(graph, vertices))
                 .collect();
         }
-        Shape::Board { rows, columns } => (rows, columns),
+        Places::Board { rows, columns } => (rows, columns),
         _ => (1, shape.strip().length),
     };
     let image = |way: u8| Board::sources(way, rows, columns).collect_vec();
@@ -196,7 +196,7 @@ pub fn candidates(frame: &Frame, is_partizan: bool) -> Vec<Image> {
     let plain =
         Image { relettered: first..first + variables.len(), ..Image::identity(sizes.len()) };
     let letters =
-        if matches!(member.shape, Shape::Graph(_)) { 0 } else { member.alphabet.len().min(6) };
+        if matches!(member.shape, Places::Graph(_)) { 0 } else { member.alphabet.len().min(6) };
     let swaps = [[0, 0]].into_iter().chain((0..letters).array_combinations());
     let mut all = Vec::new();
     for (swaps_players, [a, b], places) in
@@ -222,7 +222,7 @@ struct Meaning {
 
 /// The moves of a side, each after `image`. The first that `check` refuses ends the list.
 fn meanings(
-    side: &Side,
+    side: &Moveset,
     image: &Image,
     logic: &mut Logic,
     mut check: impl FnMut(Meaning) -> bool,
@@ -280,7 +280,7 @@ pub fn symmetries(rules: &mut GroundRules, candidates: Vec<Image>) -> Symmetries
         !rules.can_fail() && rules.actions().all(|action| action.always_changes(&rules.logic));
     let GroundRules { logic, sides, .. } = rules;
     logic.allow(ANALYSIS);
-    let mut own = |side: &Side| {
+    let mut own = |side: &Moveset| {
         let mut all = HashSet::default();
         let identity = &identity;
         meanings(side, identity, logic, |meaning| {
@@ -294,7 +294,7 @@ pub fn symmetries(rules: &mut GroundRules, candidates: Vec<Image>) -> Symmetries
         if found.images.contains(&image) || found.images.len() >= MAX_IMAGES {
             continue;
         }
-        let keeps = |(index, side): (usize, &Side)| {
+        let keeps = |(index, side): (usize, &Moveset)| {
             let other = index ^ usize::from(image.swaps_players);
             meanings(side, &image, logic, |meaning| own[other].contains(&meaning))
                 == Some(sides[other].fails)

@@ -11,8 +11,9 @@ pub const END: Key = Key::MAX;
 /// In place of a key: the position does not fit the layout. Other negative numbers are no position.
 pub const OUTSIDE: i64 = i64::MIN;
 
-/// The bits of a key that the items of a list share.
-const LIST_BITS: usize = 56;
+/// The bits of the key of a position with lists in it, and those of the length of each.
+const LIST_BITS: usize = 62;
+pub const LENGTH_BITS: usize = 6;
 
 pub type Register = u16;
 pub const REGISTERS: usize = 1 << 12;
@@ -24,36 +25,29 @@ pub const OWN: Register = 1;
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
     pub sizes: Vec<i64>,
+    /// Those of the lists in a position. They are its last coordinates, after all its numbers and items.
+    pub lengths: Vec<usize>,
 }
 
 impl Layout {
     /// The largest box with equal sides.
     pub fn widest(arity: usize) -> Self {
-        Self { sizes: vec![if arity == 1 { i64::MAX } else { 1 << (62 / arity) }; arity] }
+        Self {
+            sizes: vec![if arity == 1 { i64::MAX } else { 1 << (62 / arity) }; arity],
+            lengths: Vec::new(),
+        }
     }
 
-    /// For lists of this length, which is the last coordinate; `None` if they are too long.
-    pub fn list(length: usize) -> Option<Self> {
-        let item = 1 << (LIST_BITS / length.max(1));
-        (length <= LIST_BITS).then(|| Self { sizes: [vec![item; length], vec![64]].concat() })
+    /// The bits for each of so many numbers and items, beside so many lists.
+    pub fn item_bits(items: usize, lists: usize) -> usize {
+        (LIST_BITS - LENGTH_BITS * lists) / items.max(1)
     }
 
-    /// The key of a list in the layout for its length.
-    pub fn pack_list(items: &[Value]) -> Option<Key> {
-        let width = Some(LIST_BITS / items.len().max(1)).filter(|&width| width > 0)?;
-        let add = |key: Key, item: &Value| match item {
-            Value::Int(item) => {
-                item.to_u64().filter(|item| item >> width == 0).map(|item| key << width | item)
-            }
-            _ => None,
-        };
-        Some(items.iter().try_fold(0, add)? << 6 | items.len() as Key)
-    }
-
-    pub fn list_items(key: Key) -> impl ExactSizeIterator<Item = Key> {
-        let length = (key % 64) as usize;
-        let width = LIST_BITS / length.max(1);
-        (0..length).rev().map(move |place| key >> (6 + width * place) & ((1 << width) - 1))
+    /// For so many numbers and items, among which are lists of these lengths; `None` if they are too many.
+    pub fn with_lists(items: usize, lengths: Vec<usize>) -> Option<Self> {
+        let bits = Some(Self::item_bits(items, lengths.len())).filter(|&bits| bits > 0)?;
+        let sizes = [vec![1 << bits; items], vec![1 << LENGTH_BITS; lengths.len()]].concat();
+        Some(Self { sizes, lengths })
     }
 
     pub fn stride(&self, axis: usize) -> i64 {
@@ -275,6 +269,7 @@ impl Term {
         let simple = match value {
             Value::Int(int) => number(int),
             Value::Truth(truth) => Some(Self::Truth(Number::fixed((*truth).into()))),
+            Value::Record(members) => Some(Self::Tuple(members.iter().map(Self::of).collect())),
             Value::Tuple(items) => items.iter().map(number).collect::<Option<_>>().map(Self::Tuple),
             _ => None,
         };
@@ -293,7 +288,10 @@ impl Term {
         Some(match self {
             Self::Number(number) => read(*number)?.into(),
             Self::Truth(truth) => Value::Truth(read(*truth)? != 0),
-            Self::Tuple(items) => Value::Tuple(ints(&mut items.iter().map(Self::number))?.into()),
+            Self::Tuple(items) => {
+                Value::tuple(items.iter().map(|item| item.value(read)).collect::<Option<_>>()?)
+                    .ok()?
+            }
             Self::List(items) => {
                 Value::list(items.iter().map(|item| item.value(read)).collect::<Option<Vec<_>>>()?)
             }

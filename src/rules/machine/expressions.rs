@@ -405,11 +405,14 @@ impl Compiler<'_> {
     }
 }
 
-fn gather(bracket: Bracket, items: Vec<Term>) -> Option<Term> {
+pub fn gather(bracket: Bracket, items: Vec<Term>) -> Option<Term> {
     Some(match bracket {
         Bracket::List => Term::List(items),
         Bracket::Tuple => {
-            items.iter().all(|item| item.number().is_some()).then_some(Term::Tuple(items))?
+            let is_member = |item: &Term| {
+                matches!(item, Term::Number(_) | Term::List(_) | Term::Known(Value::List(_)))
+            };
+            items.iter().all(is_member).then_some(Term::Tuple(items))?
         }
         Bracket::Set => {
             Term::Choice(items.iter().map(members).collect::<Option<Vec<_>>>()?.concat())

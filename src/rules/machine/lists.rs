@@ -1,8 +1,9 @@
 //! Compiles the functions on lists whose length is known.
 
 use super::code::{Code, Number, Term};
-use super::expressions::{Compiler, items};
+use super::expressions::{Compiler, gather, items};
 use crate::eval::{Builtin, Node, Tool};
+use crate::syntax::ast::Bracket;
 
 impl Compiler<'_> {
     pub fn on_list(&mut self, builtin: Builtin, arguments: &[Node]) -> Option<Term> {
@@ -10,7 +11,7 @@ impl Compiler<'_> {
         let mut list =
             if let Term::Tuple(members) = &whole { members.clone() } else { items(&whole)? };
         match (builtin, &arguments[1..]) {
-            (Builtin::Sort, _) => list = self.sorted(list)?,
+            (Builtin::Sort, _) => list = self.sorted(list, 0)?,
             (Builtin::Reverse, _) => list.reverse(),
             (Builtin::Shaped(Tool::Member), [index, count]) => {
                 let fits = count.as_int()?.clamped() == list.len();
@@ -34,7 +35,7 @@ impl Compiler<'_> {
                     }
                 }
                 if let Term::Tuple(_) = whole {
-                    return Some(Term::Tuple(list));
+                    return gather(Bracket::Tuple, list);
                 }
             }
             _ => return None,
@@ -42,10 +43,10 @@ impl Compiler<'_> {
         Some(Term::List(list))
     }
 
-    /// By a network of comparisons, so that there is no jump.
-    pub fn sorted(&mut self, list: Vec<Term>) -> Option<Vec<Term>> {
+    /// By a network of comparisons, so that there is no jump. The `first` items are in order already.
+    pub fn sorted(&mut self, list: Vec<Term>, first: usize) -> Option<Vec<Term>> {
         let mut numbers: Vec<_> = list.iter().map(Term::number).collect::<Option<_>>()?;
-        for last in 1..numbers.len() {
+        for last in first..numbers.len() {
             for place in (0..last).rev() {
                 let (a, b) = (numbers[place], numbers[place + 1]);
                 numbers[place] = self.builder.op(Code::Min, a, b)?;

@@ -8,6 +8,7 @@ mod block;
 mod builder;
 mod code;
 mod expressions;
+mod list_moves;
 mod lists;
 mod loops;
 mod moves;
@@ -15,5 +16,5 @@ mod run;
 mod sweep;
 
 pub use block::{BLOCK, Blocks, Lanes};
-pub use code::{END, Key, Layout};
+pub use code::{END, Key, LENGTH_BITS, Layout};
 pub use run::{Compiled, Listing, Machine};

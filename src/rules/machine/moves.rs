@@ -6,7 +6,7 @@ use super::expressions::{Compiler, items};
 use crate::budget::{Budget, SECOND};
 use crate::eval::{Cx, Kind, Node, Op, Value};
 use crate::rules::{Move, Ruleset, Stay, Target};
-use crate::syntax::ast::{Arith, Bracket, Form};
+use crate::syntax::ast::{Arith, Bracket};
 
 /// A longer constant range of options is a line, and is not unrolled.
 const SHORT_LINE: i64 = 16;
@@ -71,9 +71,9 @@ fn slope(node: &Node, slot: usize, c: &Compiler) -> Option<i64> {
 }
 
 #[derive(Clone, Copy)]
-struct Moves<'m> {
-    rules: &'m Ruleset,
-    layout: &'m Layout,
+pub(super) struct Moves<'m> {
+    pub rules: &'m Ruleset,
+    pub layout: &'m Layout,
 }
 
 impl Moves<'_> {
@@ -84,9 +84,8 @@ impl Moves<'_> {
                 if self.layout.sizes.len() == 1 { own } else { c.builder.fresh((0, size - 1))? };
             c.frame.push(Term::Number(Number::of(register)));
         }
-        if self.rules.def.is_on_lists() {
-            c.frame.pop();
-            c.frame = vec![Term::List(std::mem::take(&mut c.frame))];
+        if self.rules.def.is_shaped() {
+            c.frame = self.members(&c.frame);
         }
         let ended = self.rules.end.as_ref().map_or(Some(FALSE), |end| c.truth(end))?;
         let alive = c.builder.not(ended)?;
@@ -316,7 +315,7 @@ impl Moves<'_> {
         }
     }
 
-    fn either(
+    pub fn either(
         [test, yes, no]: &[Node; 3],
         c: &mut Compiler,
         body: &dyn Fn(&Node, &mut Compiler) -> Option<()>,
@@ -328,7 +327,7 @@ impl Moves<'_> {
     }
 
     fn option(self, node: &Node, c: &mut Compiler) -> Option<()> {
-        if self.rules.def.is_on_lists() {
+        if self.rules.def.is_shaped() {
             return self.list_option(node, c);
         } else if let Some(ends) = Self::ends(node, c) {
             return self.line(&[FALSE], &[1], ends, c.builder.program.watches, c);
@@ -358,43 +357,8 @@ impl Moves<'_> {
         }
     }
 
-    fn list_option(self, node: &Node, c: &mut Compiler) -> Option<()> {
-        if let Op::If(parts) = &node.op {
-            return Self::either(parts, c, &|node, c| self.list_option(node, c));
-        }
-        let list = items(&c.term(node)?)?;
-        let Some(parts) =
-            list.iter().map(items).collect::<Option<Vec<_>>>().filter(|_| !list.is_empty())
-        else {
-            let key = self.list_key(list, c)?;
-            return c.builder.act(
-                Code::Offer,
-                &[TRUE, Number::of(key.register), Number::fixed(key.plus)],
-                0,
-            );
-        };
-        for part in parts {
-            let key = self.list_key(part, c)?;
-            c.builder.act(Code::Part, &[key], 0)?;
-        }
-        c.builder.act(Code::Close, &[], 0)
-    }
-
-    fn list_key(self, list: Vec<Term>, c: &mut Compiler) -> Option<Number> {
-        let list =
-            if self.rules.def.syntax.forms == [Form::Multiset] { c.sorted(list)? } else { list };
-        let mut coordinates: Vec<_> = list.iter().map(Term::number).collect::<Option<_>>()?;
-        coordinates.push(Number::fixed(list.len() as i64));
-        if coordinates.len() == self.layout.sizes.len() && list.len() > 1 {
-            // The position's own length, which its key has already.
-            coordinates[list.len()] = Number::of(OWN + 1 + list.len() as Register);
-            return self.key(&coordinates, c);
-        }
-        Self::placed(FALSE, &coordinates, 0..coordinates.len(), &Layout::list(list.len())?, c)
-    }
-
     /// Adds the shares of some coordinates to a key.
-    fn placed(
+    pub fn placed(
         key: Number,
         coordinates: &[Number],
         mut axes: impl Iterator<Item = usize>,
@@ -446,7 +410,7 @@ impl Moves<'_> {
         c.builder.act(Code::Offer, &[TRUE, Number::of(key.register), Number::fixed(key.plus)], 0)
     }
 
-    fn key(self, coordinates: &[Number], c: &mut Compiler) -> Option<Number> {
+    pub fn key(self, coordinates: &[Number], c: &mut Compiler) -> Option<Number> {
         match (coordinates, &self.layout.sizes[..]) {
             ([heap], [_]) => Some(*heap),
             (_, sizes) if sizes.len() != coordinates.len() => None,

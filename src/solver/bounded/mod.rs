@@ -31,6 +31,10 @@ const HINDSIGHT: usize = 6;
 /// if it seems to need this many doublings more than it is allowed.
 const BENEFIT_OF_DOUBT: f64 = 3.0;
 
+/// The times that it may list the options of each position on average, once those are more than a few.
+const MAX_REPEATS: u64 = 4;
+const FEW: u64 = 2000;
+
 /// How a search has ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -116,6 +120,7 @@ impl<K: Words> Bounded<K> {
         cx: &Cx,
     ) -> Result<Verdict> {
         let started = cx.budget.spent();
+        let Self { positions, entries, .. } = *self;
         let mut can_grow = true;
         let mut depths = Vec::new();
         let mut reached = usize::MAX;
@@ -137,6 +142,13 @@ impl<K: Words> Bounded<K> {
                 Err(Stop::Cycle) => return Ok(Verdict::Cycle),
                 Err(Stop::Unsuited) => return Ok(Verdict::Unsuited),
                 Err(Stop::Pause | Stop::Overtaken { .. }) => {}
+            }
+            // Each value that is ruled out lists a position's options again. Where values are large, the
+            // fold, which lists them once, does better.
+            let repeats =
+                (self.positions - positions) / (self.entries.saturating_sub(entries)).max(FEW);
+            if want == Want::Value && can_grow && repeats >= MAX_REPEATS {
+                return Ok(Verdict::Unsuited);
             }
             if cx.budget.spent() >= horizon.work {
                 self.was_long |= domain.fork().is_some();

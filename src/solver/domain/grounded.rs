@@ -10,12 +10,14 @@ use crate::cpu::Simd;
 use crate::diagnostic::Result;
 use crate::eval::{Cx, Position};
 use crate::forms::Player;
-use crate::rules::{Bench, Cut, Engine, GROUNDED, Key, Keys, NEGATED, Options, Ruleset, Scratch};
+use crate::rules::{
+    Cut, GROUNDED, Key, Keys, Lister, NEGATED, Options, Ruleset, Scratch, Workspace,
+};
 
-pub struct Grounded {
-    /// A helping thread has no rules, and only the engines that it was given.
+pub struct Frames {
+    /// A helping thread has no rules, and only the listers that it was given.
     rules: Option<Rc<Ruleset>>,
-    engines: RefCell<Vec<Arc<dyn Engine>>>,
+    listers: RefCell<Vec<Arc<dyn Lister>>>,
     keys: Arc<Keys>,
     scratch: RefCell<Scratch>,
     /// For the lists that are not grounded.
@@ -27,41 +29,42 @@ fn signed_as(key: Key, part: Key) -> Key {
     part ^ key & NEGATED
 }
 
-impl Grounded {
+impl Frames {
     pub fn new(rules: &Rc<Ruleset>) -> Self {
         Self {
             rules: Some(rules.clone()),
-            engines: RefCell::default(),
+            listers: RefCell::default(),
             keys: Arc::default(),
             scratch: RefCell::default(),
-            lists: rules.def.is_on_lists().then(|| Box::new(Lists::new(rules)) as _),
+            lists: Lists::new(rules).map(|lists| Box::new(lists) as _),
         }
     }
 
     #[inline]
     fn with<T>(
         &self,
-        engine: usize,
+        lister: usize,
         simd: Simd,
-        job: impl FnOnce(&dyn Engine, &mut Bench) -> T,
+        job: impl FnOnce(&dyn Lister, &mut Workspace) -> T,
     ) -> T {
         let scratch = &mut self.scratch.borrow_mut();
-        job(&*self.engines.borrow()[engine], &mut Bench { engine, keys: &self.keys, scratch, simd })
+        job(
+            &*self.listers.borrow()[lister],
+            &mut Workspace { lister, keys: &self.keys, scratch, simd },
+        )
     }
 }
 
-impl Kind for Grounded {
+impl Kind for Frames {
     fn pack(&self, position: &Position) -> Option<Key> {
         let rules = self.rules.as_ref()?;
         let Some(state) = rules.known_state(position) else {
             return self.lists.as_ref()?.pack(position);
         };
-        rules.add_engines(&mut self.engines.borrow_mut());
-        Some(
-            self.with(state.engine, Simd::PORTABLE, |engine, bench| {
-                engine.key(&state.words, bench)
-            }),
-        )
+        rules.add_listers(&mut self.listers.borrow_mut());
+        Some(self.with(state.lister, Simd::PORTABLE, |lister, workspace| {
+            lister.key(&state.words, workspace)
+        }))
     }
 
     fn unpack(&self, key: Key) -> Option<Position> {
@@ -89,10 +92,10 @@ impl Kind for Grounded {
         let first = into.parts.len();
         let state = self.keys.state(at);
         let mover = if at & NEGATED == 0 { mover } else { mover.other() };
-        let list = |engine: &dyn Engine, bench: &mut Bench| {
-            engine.options(&state.words, mover, cut, into, bench)
+        let list = |lister: &dyn Lister, workspace: &mut Workspace| {
+            lister.options(&state.words, mover, cut, into, workspace)
         };
-        let Some(work) = self.with(state.engine, cx.budget.simd(), list) else { return Ok(false) };
+        let Some(work) = self.with(state.lister, cx.budget.simd(), list) else { return Ok(false) };
         if at & NEGATED != 0 {
             into.parts[first..].iter_mut().for_each(|part| *part ^= NEGATED);
         }
@@ -104,8 +107,8 @@ impl Kind for Grounded {
             return vec![key];
         }
         let state = self.keys.state(key);
-        let parts = self.with(state.engine, Simd::PORTABLE, |engine, bench| {
-            engine.parts(&state.words, cut, bench)
+        let parts = self.with(state.lister, Simd::PORTABLE, |lister, workspace| {
+            lister.parts(&state.words, cut, workspace)
         });
         parts.into_iter().map(|part| signed_as(key, part)).collect()
     }
@@ -115,7 +118,7 @@ impl Kind for Grounded {
             return self.lists.as_ref().map_or(0, |lists| lists.size(at));
         }
         let state = self.keys.state(at);
-        self.engines.borrow()[state.engine].size(&state.words)
+        self.listers.borrow()[state.lister].size(&state.words)
     }
 
     #[inline]
@@ -129,7 +132,7 @@ impl Kind for Grounded {
             return 0;
         }
         let state = self.keys.state(at);
-        let lead = self.engines.borrow()[state.engine].lead(&state.words);
+        let lead = self.listers.borrow()[state.lister].lead(&state.words);
         if at & NEGATED == 0 { lead } else { -lead }
     }
 
@@ -139,13 +142,13 @@ impl Kind for Grounded {
 
     fn maker(&self) -> Option<Maker> {
         let lists = self.lists.as_ref().and_then(|lists| lists.maker());
-        let engines = Some(self.engines.borrow().clone())
-            .filter(|engines| lists.is_some() || !engines.is_empty())?;
+        let listers = Some(self.listers.borrow().clone())
+            .filter(|listers| lists.is_some() || !listers.is_empty())?;
         let keys = self.keys.clone();
         Some(Box::new(move || {
             Box::new(Self {
                 rules: None,
-                engines: engines.clone().into(),
+                listers: listers.clone().into(),
                 keys: keys.clone(),
                 scratch: RefCell::default(),
                 lists: lists.as_ref().map(|make| make()),

@@ -98,8 +98,8 @@ pub fn kind_of(rules: &Rc<Ruleset>, simplifies: bool) -> Option<Box<dyn Kind>> {
     if !rules.def.is_shaped() {
         Some(Box::new(tuples::Tuples::new(rules)))
     } else if simplifies {
-        Some(Box::new(grounded::Grounded::new(rules)))
+        Some(Box::new(grounded::Frames::new(rules)))
     } else {
-        rules.def.is_on_lists().then(|| Box::new(lists::Lists::new(rules)) as _)
+        lists::Lists::new(rules).map(|lists| Box::new(lists) as _)
     }
 }

@@ -130,6 +130,8 @@ impl Graph {
             }
             other => other?,
         }
+        // Equal items of a list give the same option several times in a row.
+        self.options.dedup();
         // A graph that has outgrown the cache costs several times as much a step.
         let slowness: u64 = if self.nodes.len() < 1 << 20 { 1 } else { 3 };
         cx.budget.spend(slowness * (100 + 40 * self.options.len() as u64))?;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::Grounder;
-use super::term::{Items, Term, is_stand_in};
+use super::value::{Items, Symbolic, is_stand_in};
 use crate::diagnostic::Result;
 use crate::eval::{Board, Builtin, Frame, Node, Op, Tool, Value};
 use crate::number::Int;
@@ -29,14 +29,16 @@ impl Grounder<'_> {
     }
 
     /// The operation of `node` on these operands.
-    pub fn operate(&mut self, node: &Node, operands: Vec<Term>) -> Option<Term> {
+    pub fn operate(&mut self, node: &Node, operands: Vec<Symbolic>) -> Option<Symbolic> {
         use {Builtin::*, Tool::*};
         let cx = self.cx;
-        let is_text = |term: &Term| matches!(term, Term::Text(_) | Term::Known(Value::Text(_)));
-        let is_list = |term: &Term| term.bracket() == Some(Bracket::List);
-        let is_graph = |term: &Term| matches!(term, Term::Graph(_) | Term::Known(Value::Graph(_)));
+        let is_text =
+            |term: &Symbolic| matches!(term, Symbolic::Text(_) | Symbolic::Known(Value::Text(_)));
+        let is_list = |term: &Symbolic| term.bracket() == Some(Bracket::List);
+        let is_graph =
+            |term: &Symbolic| matches!(term, Symbolic::Graph(_) | Symbolic::Known(Value::Graph(_)));
         match (&node.op, &operands[..]) {
-            _ if operands.iter().any(Term::is_nothing) => return Some(Term::nothing()),
+            _ if operands.iter().any(Symbolic::is_nothing) => return Some(Symbolic::nothing()),
             _ if operands.iter().all(|operand| operand.known().is_some()) => {}
             (
                 &Op::Builtin(fold @ (All | Any | Count | Sum | Min | Max | Nimsum | Product), _),
@@ -55,22 +57,23 @@ impl Grounder<'_> {
             (Op::Builtin(Shaped(Tool::Graph), _), _) => return self.new_graph(&operands),
             (
                 Op::Builtin(Shaped(Cells), _),
-                [Term::Text(board), Term::Known(Value::Text(wanted))],
+                [Symbolic::Text(board), Symbolic::Known(Value::Text(wanted))],
             ) => {
                 let board = crate::eval::Board::parse(board).ok()?;
                 return self.cells_with(&board, wanted);
             }
             (
                 Op::Builtin(Shaped(Put), _),
-                [board, cells @ Term::Items(Bracket::List | Bracket::Set, _), symbol],
+                [board, cells @ Symbolic::Items(Bracket::List | Bracket::Set, _), symbol],
             ) if is_text(board) => {
-                let put = |this: &mut Self, board: &Term, cells: Term| {
+                let put = |this: &mut Self, board: &Symbolic, cells: Symbolic| {
                     this.operate(node, vec![board.clone(), cells, symbol.clone()])
                 };
-                let mut board = put(self, board, Term::list(Vec::new()))?;
+                let mut board = put(self, board, Symbolic::list(Vec::new()))?;
                 for (is_there, cell) in self.items(cells)? {
-                    let one =
-                        |this: &mut Self, cell| put(this, &board, Term::Known(Value::list([cell])));
+                    let one = |this: &mut Self, cell| {
+                        put(this, &board, Symbolic::Known(Value::list([cell])))
+                    };
                     let changed = self.under(is_there, |this| this.spread(&cell, one))?;
                     board = self.select(is_there, &changed, &board)?;
                 }
@@ -81,9 +84,9 @@ impl Grounder<'_> {
             }
             (
                 Op::Index(_) | Op::Builtin(Len | Reverse | Shaped(Remove | Rows | Columns), _),
-                [Term::Text(_), ..],
+                [Symbolic::Text(_), ..],
             )
-            | (Op::Builtin(Shaped(Cells), _), [Term::Text(_)]) => {
+            | (Op::Builtin(Shaped(Cells), _), [Symbolic::Text(_)]) => {
                 return self.rearrange(node, operands, |place| place == 0);
             }
             (Op::Arith(Arith::Add, _), [a, b])
@@ -91,7 +94,7 @@ impl Grounder<'_> {
             {
                 return self.rearrange(node, operands, |_| true);
             }
-            (Op::Builtin(Join, _), [list @ Term::Items(Bracket::List, _), between @ ..]) => {
+            (Op::Builtin(Join, _), [list @ Symbolic::Items(Bracket::List, _), between @ ..]) => {
                 let between =
                     between.first().map_or(Some("".into()), |between| self.text(between))?;
                 let items = self.items(list)?;
@@ -102,26 +105,26 @@ impl Grounder<'_> {
                 return Some(self.of_text(text.into()));
             }
             (Op::Arith(Arith::Add, _), [a, b]) if is_list(a) && is_list(b) => {
-                return Some(Term::list([self.items(a)?, self.items(b)?].concat()));
+                return Some(Symbolic::list([self.items(a)?, self.items(b)?].concat()));
             }
             (Op::Except(_), [all, without])
                 if matches!(all.bracket(), Some(Bracket::List | Bracket::Set)) =>
             {
                 return self.except(all, without);
             }
-            (Op::Builtin(Len, _), [Term::Items(_, items)]) => {
-                let ones = items.iter().map(|(is_there, _)| (*is_there, Term::Known(1.into())));
+            (Op::Builtin(Len, _), [Symbolic::Items(_, items)]) => {
+                let ones = items.iter().map(|(is_there, _)| (*is_there, Symbolic::Known(1.into())));
                 return self.fold(Sum, ones.collect());
             }
-            (Op::Builtin(Reverse, _), [Term::Items(_, items)]) => {
-                return Some(Term::list(items.iter().rev().cloned().collect()));
+            (Op::Builtin(Reverse, _), [Symbolic::Items(_, items)]) => {
+                return Some(Symbolic::list(items.iter().rev().cloned().collect()));
             }
-            (Op::Index(_), [Term::Items(_, items), index]) => {
+            (Op::Index(_), [Symbolic::Items(_, items), index]) => {
                 return self.spread(index, |this, index| this.index(items, &index));
             }
             (
                 Op::Builtin(Shaped(Member), _),
-                [Term::Items(Bracket::List | Bracket::Tuple, items), index, count],
+                [Symbolic::Items(Bracket::List | Bracket::Tuple, items), index, count],
             ) => {
                 let fits =
                     self.full(items)?.len() == count.known()?.clone().into_int().ok()?.clamped();
@@ -148,9 +151,9 @@ impl Grounder<'_> {
     fn rearrange(
         &mut self,
         node: &Node,
-        mut operands: Vec<Term>,
+        mut operands: Vec<Symbolic>,
         is_text: fn(usize) -> bool,
-    ) -> Option<Term> {
+    ) -> Option<Symbolic> {
         let mut values = Vec::new();
         for place in 0..operands.len() {
             let operand = operands[place].clone();
@@ -164,7 +167,7 @@ impl Grounder<'_> {
                 Some(value) => values.push(value.clone()),
                 None => {
                     return self.spread(&operand, |this, value| {
-                        operands[place] = Term::Known(value);
+                        operands[place] = Symbolic::Known(value);
                         this.rearrange(node, operands.clone(), is_text)
                     });
                 }
@@ -177,17 +180,19 @@ impl Grounder<'_> {
         }
     }
 
-    fn cells_with(&mut self, board: &Board, wanted: &str) -> Option<Term> {
+    fn cells_with(&mut self, board: &Board, wanted: &str) -> Option<Symbolic> {
         self.spend(3 * board.cells.len())?;
         let mut cells = Items::new();
         for (row, column, cell) in board.each() {
             let cases = self.cases(&self.cell(cell))?;
             let tests = cases.iter().filter(|(_, symbol)| wanted.contains(&symbol.bare()));
             let is_wanted = self.logic.any(&tests.map(|&(test, _)| test).collect_vec());
-            cells
-                .push((is_wanted, Term::Known(Value::Tuple(Rc::new([row.into(), column.into()])))));
+            cells.push((
+                is_wanted,
+                Symbolic::Known(Value::Tuple(Rc::new([row.into(), column.into()]))),
+            ));
         }
-        Some(Term::list(cells))
+        Some(Symbolic::list(cells))
     }
 
     /// The items, if all are always there.
@@ -195,11 +200,12 @@ impl Grounder<'_> {
         items.iter().all(|(is_there, _)| *is_there == ALWAYS).then_some(items)
     }
 
-    fn index(&mut self, items: &Items, index: &Value) -> Option<Term> {
+    fn index(&mut self, items: &Items, index: &Value) -> Option<Symbolic> {
         if let Value::Set(_) = index {
-            let indices = self.items(&Term::Known(index.clone()))?;
-            let pick = |(_, index): &(_, Term)| Some((ALWAYS, self.index(items, index.known()?)?));
-            return indices.iter().map(pick).collect::<Option<_>>().map(Term::list);
+            let indices = self.items(&Symbolic::Known(index.clone()))?;
+            let pick =
+                |(_, index): &(_, Symbolic)| Some((ALWAYS, self.index(items, index.known()?)?));
+            return indices.iter().map(pick).collect::<Option<_>>().map(Symbolic::list);
         }
         let index = index.clone().into_int().ok()?.to_i64()?;
         let place = usize::try_from(if index < 0 { !index } else { index }).ok()?;
@@ -207,7 +213,7 @@ impl Grounder<'_> {
             0.. => self.first_items(items, place + 1)?,
             _ => self.first_items(&items.iter().rev().cloned().collect_vec(), place + 1)?,
         };
-        let (exists, item) = first.get(place).cloned().unwrap_or((NEVER, Term::nothing()));
+        let (exists, item) = first.get(place).cloned().unwrap_or((NEVER, Symbolic::nothing()));
         let is_missing = self.logic.not(exists);
         self.fail(is_missing);
         Some(item)
@@ -217,24 +223,24 @@ impl Grounder<'_> {
     fn edit(
         &mut self,
         items: &Items,
-        index: &Term,
+        index: &Symbolic,
         change: impl Fn(&mut Items, usize),
-    ) -> Option<Term> {
+    ) -> Option<Symbolic> {
         self.spread(index, |this, index| {
             let mut items = this.full(items)?.clone();
             let Some(place) = place(&index, items.len()) else {
                 this.fail(ALWAYS);
-                return Some(Term::nothing());
+                return Some(Symbolic::nothing());
             };
             change(&mut items, place);
-            Some(Term::list(items))
+            Some(Symbolic::list(items))
         })
     }
 
-    fn except(&mut self, all: &Term, without: &Term) -> Option<Term> {
+    fn except(&mut self, all: &Symbolic, without: &Symbolic) -> Option<Symbolic> {
         let without = match without.bracket() {
             Some(Bracket::List) => self.items(without)?,
-            None if matches!(without, Term::Cases(cases) if cases.iter().any(|(_, one)| matches!(one, Value::List(_)))) =>
+            None if matches!(without, Symbolic::Cases(cases) if cases.iter().any(|(_, one)| matches!(one, Value::List(_)))) =>
             {
                 return None;
             }
@@ -254,7 +260,7 @@ impl Grounder<'_> {
         self.group(all.bracket()?, kept)
     }
 
-    fn fold(&mut self, fold: Builtin, items: Items) -> Option<Term> {
+    fn fold(&mut self, fold: Builtin, items: Items) -> Option<Symbolic> {
         use Builtin::*;
         if let All | Any = fold {
             let mut deciding = Vec::new();
@@ -267,7 +273,11 @@ impl Grounder<'_> {
                 });
             }
             let decided = self.logic.any(&deciding);
-            return Some(Term::truth(if fold == Any { decided } else { self.logic.not(decided) }));
+            return Some(Symbolic::truth(if fold == Any {
+                decided
+            } else {
+                self.logic.not(decided)
+            }));
         }
         // The infinite value stands for the least or greatest of no items.
         let step = |pair: &[Value]| {
@@ -285,15 +295,15 @@ impl Grounder<'_> {
                 _ => total + &next,
             }))
         };
-        let mut total = Term::Known(match fold {
+        let mut total = Symbolic::Known(match fold {
             Min | Max => Value::Infinite,
             Product => 1.into(),
             _ => 0.into(),
         });
         for (is_there, item) in items.into_iter().rev() {
             let item = match item {
-                Term::Known(Value::Form(_)) => return None,
-                _ if fold == Count && item.is_composite() => Term::Known(1.into()),
+                Symbolic::Known(Value::Form(_)) => return None,
+                _ if fold == Count && item.is_composite() => Symbolic::Known(1.into()),
                 _ => item,
             };
             let with = self.under(is_there, |this| this.lift(&[total.clone(), item], step))?;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::Grounder;
-use super::term::{Items, Term};
+use super::value::{Items, Symbolic};
 use crate::diagnostic::Result;
 use crate::eval::{Board, Builtin, Frame, Function, Loops, Node, Op, Value, WILD, relate};
 use crate::rules::ground::logic::{ALWAYS, NEVER, Test};
@@ -35,8 +35,9 @@ impl Grounder<'_> {
     /// The frame in which the evaluator can work these nodes out, if they do not depend on the position.
     pub fn known_frame(&mut self, nodes: &[Node]) -> Option<Frame<'static>> {
         let used = nodes.iter().fold(0, |all, node| all | self.slots_used(node));
-        let is_open =
-            |(slot, term): (usize, &Term)| used >> slot.min(63) & 1 == 1 && term.known().is_none();
+        let is_open = |(slot, term): (usize, &Symbolic)| {
+            used >> slot.min(63) & 1 == 1 && term.known().is_none()
+        };
         if used & RECURS != 0 || self.slots.iter().enumerate().any(is_open) {
             return None;
         }
@@ -46,17 +47,17 @@ impl Grounder<'_> {
     }
 
     /// The term of what the evaluator has given.
-    pub fn evaluated(&mut self, result: Result<Value>) -> Option<Term> {
-        Some(self.attempt(ALWAYS, result)?.map_or_else(Term::nothing, Term::Known))
+    pub fn evaluated(&mut self, result: Result<Value>) -> Option<Symbolic> {
+        Some(self.attempt(ALWAYS, result)?.map_or_else(Symbolic::nothing, Symbolic::Known))
     }
 
-    pub fn terms(&mut self, nodes: &[Node]) -> Option<Vec<Term>> {
+    pub fn terms(&mut self, nodes: &[Node]) -> Option<Vec<Symbolic>> {
         nodes.iter().map(|node| self.term(node)).collect()
     }
 
-    pub fn term(&mut self, node: &Node) -> Option<Term> {
+    pub fn term(&mut self, node: &Node) -> Option<Symbolic> {
         match &node.op {
-            Op::Const(value) => return Some(Term::Known(value.clone())),
+            Op::Const(value) => return Some(Symbolic::Known(value.clone())),
             Op::Slot(slot) => return Some(self.slots[*slot].clone()),
             _ => self.spend(2)?,
         }
@@ -64,7 +65,7 @@ impl Grounder<'_> {
             return self.evaluated(node.value(&mut frame, self.cx));
         }
         match &node.op {
-            Op::Not(inner) => self.test(inner).map(|test| Term::truth(self.logic.not(test))),
+            Op::Not(inner) => self.test(inner).map(|test| Symbolic::truth(self.logic.not(test))),
             Op::And(pair) | Op::Or(pair) => {
                 let is_and = matches!(node.op, Op::And(_));
                 let left = self.test(&pair[0])?;
@@ -74,7 +75,7 @@ impl Grounder<'_> {
                 } else {
                     self.under(needed, |this| this.test(&pair[1]))?
                 };
-                Some(Term::truth(self.logic.choose(needed, right, (!is_and).into())))
+                Some(Symbolic::truth(self.logic.choose(needed, right, (!is_and).into())))
             }
             Op::If(parts) => {
                 let holds = self.test(&parts[0])?;
@@ -85,7 +86,7 @@ impl Grounder<'_> {
             }
             Op::Compare(first, links) => {
                 let first = self.term(first)?;
-                self.chain(&first, links).map(Term::truth)
+                self.chain(&first, links).map(Symbolic::truth)
             }
             Op::Group(bracket, items) => {
                 let items = self.terms(items)?.into_iter().map(|item| (ALWAYS, item)).collect();
@@ -100,9 +101,9 @@ impl Grounder<'_> {
             }
             Op::Call(function, arguments) => self.call(function, arguments),
             Op::Recur(arguments) => self.call(&self.function.clone()?, arguments),
-            Op::Matches(_, _, test) => self
-                .term(test)
-                .filter(|term| matches!(term, Term::Truth(_) | Term::Known(Value::Truth(_)))),
+            Op::Matches(_, _, test) => self.term(test).filter(|term| {
+                matches!(term, Symbolic::Truth(_) | Symbolic::Known(Value::Truth(_)))
+            }),
             Op::Arith(_, pair)
             | Op::Range(pair)
             | Op::PlusMinus(pair)
@@ -125,8 +126,12 @@ impl Grounder<'_> {
         }
     }
 
-    fn provided(&mut self, test: Test, node: &Node) -> Option<Term> {
-        if test == NEVER { Some(Term::nothing()) } else { self.under(test, |this| this.term(node)) }
+    fn provided(&mut self, test: Test, node: &Node) -> Option<Symbolic> {
+        if test == NEVER {
+            Some(Symbolic::nothing())
+        } else {
+            self.under(test, |this| this.term(node))
+        }
     }
 
     pub fn test(&mut self, node: &Node) -> Option<Test> {
@@ -135,8 +140,8 @@ impl Grounder<'_> {
     }
 
     /// Where a term is true. It fails where it is no truth value.
-    pub fn holds(&mut self, term: &Term) -> Option<Test> {
-        if let Term::Truth(test) = term {
+    pub fn holds(&mut self, term: &Symbolic) -> Option<Test> {
+        if let Symbolic::Truth(test) = term {
             return Some(*test);
         }
         let mut holds = NEVER;
@@ -181,7 +186,7 @@ impl Grounder<'_> {
     pub fn inside<T>(
         &mut self,
         function: &Rc<Function>,
-        arguments: Vec<Term>,
+        arguments: Vec<Symbolic>,
         job: impl FnOnce(&mut Self, &Node) -> Option<T>,
     ) -> Option<T> {
         (self.depth < MAX_DEPTH).then_some(())?;
@@ -195,10 +200,10 @@ impl Grounder<'_> {
         result
     }
 
-    fn call(&mut self, function: &Rc<Function>, arguments: &[Node]) -> Option<Term> {
+    fn call(&mut self, function: &Rc<Function>, arguments: &[Node]) -> Option<Symbolic> {
         let arguments = self.terms(arguments)?;
-        if arguments.iter().any(Term::is_nothing) {
-            return Some(Term::nothing());
+        if arguments.iter().any(Symbolic::is_nothing) {
+            return Some(Symbolic::nothing());
         } else if let Some(known) = arguments.iter().map(|term| term.known().cloned()).collect() {
             return self.evaluated(function.call(known, self.cx));
         } else if !function.recursive {
@@ -217,7 +222,7 @@ impl Grounder<'_> {
         Some(result)
     }
 
-    fn chain(&mut self, left: &Term, links: &[(Relation, Node)]) -> Option<Test> {
+    fn chain(&mut self, left: &Symbolic, links: &[(Relation, Node)]) -> Option<Test> {
         let [(relation, right), rest @ ..] = links else { return Some(ALWAYS) };
         let right = self.term(right)?;
         let holds = self.relate(*relation, left, &right)?;
@@ -228,10 +233,11 @@ impl Grounder<'_> {
         Some(self.logic.and(holds, others))
     }
 
-    fn relate(&mut self, relation: Relation, left: &Term, right: &Term) -> Option<Test> {
+    fn relate(&mut self, relation: Relation, left: &Symbolic, right: &Symbolic) -> Option<Test> {
         let has_text = left.is_composite() || right.is_composite();
         let are_alike = match (left, right) {
-            (Term::Cases(cases), Term::Known(value)) | (Term::Known(value), Term::Cases(cases)) => {
+            (Symbolic::Cases(cases), Symbolic::Known(value))
+            | (Symbolic::Known(value), Symbolic::Cases(cases)) => {
                 let is_plain = matches!(value, Value::Int(_) | Value::Text(_));
                 is_plain && cases.iter().all(|(_, own)| discriminant(own) == discriminant(value))
             }
@@ -247,7 +253,7 @@ impl Grounder<'_> {
             _ => {
                 // Forms are compared by other rules than these.
                 for term in [left, right] {
-                    (!matches!(term, Term::Known(Value::Form(_)))).then_some(())?;
+                    (!matches!(term, Symbolic::Known(Value::Form(_)))).then_some(())?;
                 }
                 let operands = [left.clone(), right.clone()];
                 let result = self.lift(&operands, |pair| {
@@ -264,11 +270,11 @@ impl Grounder<'_> {
     }
 
     /// A test for each way in which `part` can be in `whole`, where that is kept by its parts.
-    fn occurrences(&mut self, part: &Term, whole: &Term) -> Option<Vec<Test>> {
+    fn occurrences(&mut self, part: &Symbolic, whole: &Symbolic) -> Option<Vec<Test>> {
         let text = match whole {
-            Term::Text(text) => text,
-            Term::Items(Bracket::List | Bracket::Set, items) => {
-                let each = |(is_there, item): &(Test, Term)| {
+            Symbolic::Text(text) => text,
+            Symbolic::Items(Bracket::List | Bracket::Set, items) => {
+                let each = |(is_there, item): &(Test, Symbolic)| {
                     self.same(part, item).map(|same| self.logic.and(*is_there, same))
                 };
                 return items.iter().map(each).collect();
@@ -281,7 +287,7 @@ impl Grounder<'_> {
         let is_pattern = has_rows && part.contains(|cell| cell != WILD && cell != '/');
         let [pattern, board] = match [&part, text].map(|text| Board::parse(text).ok()) {
             [Some(pattern), Some(board)]
-                if is_pattern && !part.contains(super::term::is_stand_in) =>
+                if is_pattern && !part.contains(super::value::is_stand_in) =>
             {
                 [pattern, board]
             }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::Grounder;
-use super::term::{Items, Term};
+use super::value::{Items, Symbolic};
 use crate::eval::{Graph, Tool, Value};
 use crate::rules::ground::logic::{ALWAYS, NEVER, Test};
 use crate::syntax::ast::Bracket;
@@ -32,7 +32,7 @@ impl Network {
     }
 }
 
-impl Term {
+impl Symbolic {
     pub fn network(&self) -> Option<Rc<Network>> {
         match self {
             Self::Graph(network) => Some(network.clone()),
@@ -47,7 +47,7 @@ fn name(value: &Value) -> Option<i64> {
 }
 
 impl Grounder<'_> {
-    pub fn select_graph(&mut self, test: Test, yes: &Term, no: &Term) -> Option<Term> {
+    pub fn select_graph(&mut self, test: Test, yes: &Symbolic, no: &Symbolic) -> Option<Symbolic> {
         let yes = yes.network()?;
         let no = no.network()?;
         let mut joined = Network::default();
@@ -59,7 +59,7 @@ impl Grounder<'_> {
             let (a, b) = pair.map_any(|a| a.1, |b| b.1).or(NEVER, NEVER);
             joined.edges.push((ends, self.logic.choose(test, a, b)));
         }
-        Some(Term::Graph(joined.into()))
+        Some(Symbolic::Graph(joined.into()))
     }
 
     /// Each number that some items can be, with where it is among them.
@@ -73,7 +73,7 @@ impl Grounder<'_> {
         Some(names)
     }
 
-    pub fn new_graph(&mut self, arguments: &[Term]) -> Option<Term> {
+    pub fn new_graph(&mut self, arguments: &[Symbolic]) -> Option<Symbolic> {
         let mut graph = Network::default();
         let mut vertices = Vec::new();
         if let Some(listed) = arguments.get(1) {
@@ -94,7 +94,7 @@ impl Grounder<'_> {
         for (name, is_there) in vertices {
             graph.vertices.insert(name, self.logic.or(graph.has(name), is_there));
         }
-        Some(Term::Graph(graph.into()))
+        Some(Symbolic::Graph(graph.into()))
     }
 
     /// Fails where the graph lacks a vertex.
@@ -106,7 +106,7 @@ impl Grounder<'_> {
     }
 
     /// The graph with only these of its vertices.
-    fn induced(&mut self, graph: &Network, vertices: BTreeMap<i64, Test>) -> Term {
+    fn induced(&mut self, graph: &Network, vertices: BTreeMap<i64, Test>) -> Symbolic {
         let mut part = Network { vertices, edges: graph.edges.clone() };
         for edge in 0..part.edges.len() {
             for end in part.edges[edge].0 {
@@ -115,18 +115,26 @@ impl Grounder<'_> {
                 }
             }
         }
-        Term::Graph(part.into())
+        Symbolic::Graph(part.into())
     }
 
-    pub fn on_graph(&mut self, tool: Tool, graph: &Term, arguments: &[Term]) -> Option<Term> {
+    pub fn on_graph(
+        &mut self,
+        tool: Tool,
+        graph: &Symbolic,
+        arguments: &[Symbolic],
+    ) -> Option<Symbolic> {
         let graph = graph.network()?;
         self.spend(graph.vertices.len() + graph.edges.len())?;
-        let vertex = |(&name, &is_there): (&i64, &Test)| (is_there, Term::Known(name.into()));
+        let vertex = |(&name, &is_there): (&i64, &Test)| (is_there, Symbolic::Known(name.into()));
         match (tool, arguments) {
-            (Tool::Vertices, []) => Some(Term::list(graph.vertices.iter().map(vertex).collect())),
+            (Tool::Vertices, []) => {
+                Some(Symbolic::list(graph.vertices.iter().map(vertex).collect()))
+            }
             (Tool::Edges, []) => {
-                let pair = |ends: [i64; 2]| Term::Known(Value::Tuple(ends.map(Into::into).into()));
-                Some(Term::list(
+                let pair =
+                    |ends: [i64; 2]| Symbolic::Known(Value::Tuple(ends.map(Into::into).into()));
+                Some(Symbolic::list(
                     graph.edges.iter().map(|&(ends, is_there)| (is_there, pair(ends))).collect(),
                 ))
             }
@@ -140,7 +148,7 @@ impl Grounder<'_> {
                         around.entry(if from == centre { to } else { from }).or_insert(NEVER);
                     *known = this.logic.or(*known, is_there);
                 }
-                Some(Term::list(around.iter().map(vertex).collect()))
+                Some(Symbolic::list(around.iter().map(vertex).collect()))
             }),
             (Tool::Remove, [gone]) => {
                 let items = if gone.bracket().is_some() {
@@ -169,7 +177,7 @@ impl Grounder<'_> {
     }
 
     /// Removes the last of the edges with these ends that is there.
-    fn cut(&mut self, graph: &Network, mut ends: [i64; 2]) -> Option<Term> {
+    fn cut(&mut self, graph: &Network, mut ends: [i64; 2]) -> Option<Symbolic> {
         ends.sort_unstable();
         let mut rest = graph.clone();
         let mut has_later = NEVER;
@@ -179,7 +187,7 @@ impl Grounder<'_> {
         }
         let is_missing = self.logic.not(has_later);
         self.fail(is_missing);
-        Some(Term::Graph(rest.into()))
+        Some(Symbolic::Graph(rest.into()))
     }
 
     /// For each vertex, where it is joined to `root`.

@@ -7,7 +7,7 @@ mod builtins;
 mod expressions;
 mod graphs;
 mod moves;
-mod term;
+mod value;
 mod writes;
 
 use std::rc::Rc;
@@ -19,7 +19,7 @@ use indexmap::IndexSet;
 use super::logic::{ALWAYS, Logic, NEVER, Test};
 use crate::diagnostic::{Result, unless_faulty};
 use crate::eval::{Cx, Function, Node, Value};
-use term::{Cases, Term};
+use value::{Cases, Symbolic};
 
 pub use moves::{Pass, pass};
 
@@ -31,7 +31,7 @@ struct Grounder<'c> {
     /// The most that the logic may do between two looks at the budget.
     work: u64,
     /// What each local name stands for.
-    slots: Vec<Term>,
+    slots: Vec<Symbolic>,
     /// The function whose body is being run, and how many calls deep that is.
     function: Option<Rc<Function>>,
     depth: usize,
@@ -45,7 +45,7 @@ struct Grounder<'c> {
     /// For each node, the slots that it uses, as bits.
     uses: HashMap<*const Node, u64>,
     /// The calls of recursive functions, each with its result and where it fails.
-    calls: HashMap<(usize, Vec<Term>), (Term, Test)>,
+    calls: HashMap<(usize, Vec<Symbolic>), (Symbolic, Test)>,
     cx: &'c Cx<'c>,
 }
 
@@ -110,11 +110,11 @@ impl<'c> Grounder<'c> {
     /// Applies `operation` to every combination of values that the terms can have.
     fn lift(
         &mut self,
-        terms: &[Term],
+        terms: &[Symbolic],
         operation: impl Fn(&[Value]) -> Result<Value>,
-    ) -> Option<Term> {
-        if terms.iter().any(Term::is_nothing) {
-            return Some(Term::nothing());
+    ) -> Option<Symbolic> {
+        if terms.iter().any(Symbolic::is_nothing) {
+            return Some(Symbolic::nothing());
         }
         let operands: Vec<_> = terms.iter().map(|term| (ALWAYS, term.clone())).collect();
         let mut cases = Vec::new();
@@ -127,10 +127,10 @@ impl<'c> Grounder<'c> {
     /// Runs `job` on each value that a term can have, and joins the results.
     fn spread(
         &mut self,
-        term: &Term,
-        mut job: impl FnMut(&mut Self, Value) -> Option<Term>,
-    ) -> Option<Term> {
-        let mut joined = Term::nothing();
+        term: &Symbolic,
+        mut job: impl FnMut(&mut Self, Value) -> Option<Symbolic>,
+    ) -> Option<Symbolic> {
+        let mut joined = Symbolic::nothing();
         for (test, value) in self.cases(term)? {
             let result = self.under(test, |this| job(this, value))?;
             joined = self.select(test, &result, &joined)?;

@@ -2,10 +2,11 @@
 
 use super::Grounder;
 use super::graphs::Network;
-use super::term::Term;
+use super::value::Symbolic;
 use crate::eval::{Board, Builtin, Cx, Loops, Node, Op, Tool, Value, WILD};
-use crate::rules::ground::actions::{Action, GroundRules, Leaves, Side};
-use crate::rules::ground::frame::{Frame, Member, Shape};
+use crate::number::Int;
+use crate::rules::ground::actions::{Action, GroundRules, Leaves, Moveset};
+use crate::rules::ground::frame::{Frame, Member, Places};
 use crate::rules::ground::logic::{ALWAYS, Atom, Logic, NEVER, Test};
 use crate::rules::rewrite::Replace;
 use crate::rules::{Ruleset, Target};
@@ -42,7 +43,7 @@ pub(super) struct Walk<'w> {
     pub grounder: Grounder<'w>,
     pub frame: &'w Frame,
     /// The members of the position.
-    pub own: Vec<Term>,
+    pub own: Vec<Symbolic>,
     /// The members of a frame that has every option so far.
     pub wanted: Vec<Member>,
     /// Whether the move in hand has added to that.
@@ -55,7 +56,7 @@ pub(super) struct Walk<'w> {
 type Body<'b, 'w> = &'b mut dyn FnMut(&mut Walk<'w>) -> Option<()>;
 
 impl<'w> Walk<'w> {
-    fn member(&mut self, index: usize) -> Option<Term> {
+    fn member(&mut self, index: usize) -> Option<Symbolic> {
         let Member { shape, alphabet } = &self.frame.members[index];
         let grounder = &mut self.grounder;
         let mut places = Vec::new();
@@ -67,10 +68,25 @@ impl<'w> Walk<'w> {
             places.push(grounder.gather(cases));
         }
         Some(match shape {
-            Shape::Fixed(value) => Term::Known(value.clone()),
-            Shape::Number => places.pop()?,
-            Shape::List(_) => Term::list(places.into_iter().map(|item| (ALWAYS, item)).collect()),
-            &Shape::String(columns) | &Shape::Board { columns, .. } => {
+            Places::Fixed(value) => Symbolic::Known(value.clone()),
+            Places::Number(values) => {
+                let variables = &self.frame.variables[index];
+                let mut case = |(index, value): (usize, &Int)| {
+                    let digit =
+                        |(place, &variable)| Atom::only(variable, (index >> place & 1_usize) as u8);
+                    let digits: Vec<_> = (0_usize..)
+                        .zip(variables)
+                        .map(|own| grounder.logic.atom(digit(own)))
+                        .collect();
+                    (grounder.logic.all(&digits), value.clone().into())
+                };
+                let cases = values.iter().enumerate().map(&mut case).collect();
+                grounder.gather(cases)
+            }
+            Places::List(_) => {
+                Symbolic::list(places.into_iter().map(|item| (ALWAYS, item)).collect())
+            }
+            &Places::String(columns) | &Places::Board { columns, .. } => {
                 let cells = places
                     .iter()
                     .map(|cell| grounder.text(cell)?.chars().next())
@@ -78,7 +94,7 @@ impl<'w> Walk<'w> {
                 grounder
                     .of_text(Board { rows: places.len() / columns.max(1), columns, cells }.text())
             }
-            Shape::Graph(skeleton) => {
+            Places::Graph(skeleton) => {
                 let tests =
                     places.iter().map(|place| grounder.holds(place)).collect::<Option<Vec<_>>>()?;
                 let mut edge = |(edge, ends): (usize, &[usize; 2])| {
@@ -87,7 +103,7 @@ impl<'w> Walk<'w> {
                     (ends.map(|end| skeleton.names[end]), is_there)
                 };
                 let edges = (skeleton.names.len()..).zip(&skeleton.edges).map(&mut edge).collect();
-                Term::Graph(
+                Symbolic::Graph(
                     Network {
                         vertices: skeleton.names.iter().copied().zip(tests).collect(),
                         edges,
@@ -98,9 +114,25 @@ impl<'w> Walk<'w> {
         })
     }
 
-    fn side(&mut self, rules: &Ruleset) -> Option<Side> {
-        self.grounder.slots = self.own.clone();
+    fn side(&mut self, rules: &Ruleset) -> Option<Moveset> {
         self.has_left = false;
+        self.with_members(0, &mut |walk| walk.clauses(rules))?;
+        let fails = std::mem::replace(&mut self.grounder.fails, NEVER);
+        Some(Moveset { actions: std::mem::take(&mut self.actions), fails })
+    }
+
+    /// Runs `body` with names for the members from this one on, once for each value of those that are numbers.
+    fn with_members(&mut self, member: usize, body: Body<'_, 'w>) -> Option<()> {
+        let Some(own) = self.own.get(member).cloned() else { return body(self) };
+        self.split(&own, &mut |walk, value| {
+            walk.grounder.slots.push(value);
+            walk.with_members(member + 1, body)?;
+            walk.has_left = false;
+            walk.grounder.slots.pop().map(drop)
+        })
+    }
+
+    fn clauses(&mut self, rules: &Ruleset) -> Option<()> {
         self.provided(rules.end.as_ref(), false, &mut |walk| {
             for clause in &rules.clauses {
                 walk.has_left = false;
@@ -113,9 +145,7 @@ impl<'w> Walk<'w> {
                 })?;
             }
             Some(())
-        })?;
-        let fails = std::mem::replace(&mut self.grounder.fails, NEVER);
-        Some(Side { actions: std::mem::take(&mut self.actions), fails })
+        })
     }
 
     /// Runs `body` for the positions where all these tests hold.
@@ -160,8 +190,8 @@ impl<'w> Walk<'w> {
     /// value, so that the moves that use it write to fixed places.
     fn each(
         &mut self,
-        all: &Term,
-        body: &mut dyn FnMut(&mut Self, Term) -> Option<()>,
+        all: &Symbolic,
+        body: &mut dyn FnMut(&mut Self, Symbolic) -> Option<()>,
     ) -> Option<()> {
         for (is_there, item) in self.grounder.items(all)? {
             self.when(&[is_there], &mut |walk| walk.split(&item, body))?;
@@ -171,12 +201,12 @@ impl<'w> Walk<'w> {
 
     pub fn split(
         &mut self,
-        term: &Term,
-        body: &mut dyn FnMut(&mut Self, Term) -> Option<()>,
+        term: &Symbolic,
+        body: &mut dyn FnMut(&mut Self, Symbolic) -> Option<()>,
     ) -> Option<()> {
-        let Term::Cases(cases) = term else { return body(self, term.clone()) };
+        let Symbolic::Cases(cases) = term else { return body(self, term.clone()) };
         cases.iter().try_for_each(|(test, value)| {
-            self.when(&[*test], &mut |walk| body(walk, Term::Known(value.clone())))
+            self.when(&[*test], &mut |walk| body(walk, Symbolic::Known(value.clone())))
         })
     }
 
@@ -231,7 +261,7 @@ impl<'w> Walk<'w> {
                 let graph = self.grounder.term(&arguments[0])?;
                 self.split(&graph, &mut |walk, graph| {
                     let root = walk.grounder.require_vertex(&*graph.network()?, root)?;
-                    let Shape::Graph(skeleton) = &walk.frame.members[0].shape else { return None };
+                    let Places::Graph(skeleton) = &walk.frame.members[0].shape else { return None };
                     let place = skeleton.names.binary_search(&root).ok()?;
                     walk.offer(&[graph], Leaves::Component(walk.frame.variables[0][place]))
                 })
@@ -243,13 +273,13 @@ impl<'w> Walk<'w> {
         }
     }
 
-    fn position(&mut self, option: Term) -> Option<()> {
+    fn position(&mut self, option: Symbolic) -> Option<()> {
         let is_on_list = self.frame.forms == [Form::List];
         match (&option, option.bracket()) {
-            (Term::Known(Value::Sum(parts)), _) if parts.is_empty() => {
+            (Symbolic::Known(Value::Sum(parts)), _) if parts.is_empty() => {
                 self.act(Vec::new(), Leaves::Nothing)
             }
-            (Term::Known(Value::List(parts)), _) if parts.is_empty() && !is_on_list => {
+            (Symbolic::Known(Value::List(parts)), _) if parts.is_empty() && !is_on_list => {
                 self.act(Vec::new(), Leaves::Nothing)
             }
             (_, Some(Bracket::Set)) => self.each(&option, &mut Self::position),
@@ -271,10 +301,10 @@ impl<'w> Walk<'w> {
         for [from, to] in rewrites.unwrap_or_default() {
             (from.columns == to.columns).then_some(())?;
             for (top, left) in board.fits(&from) {
-                let places = |side: &Board| -> Vec<(usize, Term)> {
+                let places = |side: &Board| -> Vec<(usize, Symbolic)> {
                     let written = side.each().filter(|&(.., cell)| cell != WILD);
                     let placed = |(row, column, cell): (i64, i64, char)| {
-                        Some((board.place(top + row, left + column)?, Term::Known(cell.into())))
+                        Some((board.place(top + row, left + column)?, Symbolic::Known(cell.into())))
                     };
                     written.filter_map(placed).collect()
                 };

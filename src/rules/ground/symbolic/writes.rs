@@ -4,28 +4,45 @@ use itertools::Itertools;
 
 use super::graphs::Network;
 use super::moves::Walk;
-use super::term::Term;
+use super::value::Symbolic;
 use crate::eval::{Board, Value};
 use crate::rules::ground::actions::{Action, Demands, Leaves, Write};
-use crate::rules::ground::frame::{Member, Shape, Skeleton};
+use crate::rules::ground::frame::{Member, Places, Skeleton};
 use crate::rules::ground::logic::{ALWAYS, Atom, NEVER, Test};
 use crate::syntax::ast::Bracket;
 
 /// A move with at most so many different results becomes an action for each.
 const MAX_RESULTS: usize = 16;
+/// The most values of a number in a position.
+const MAX_VALUES: usize = 128;
 const MAX_ACTIONS: usize = 50_000;
 
 /// A place of a member, and what it is to hold.
 pub struct Change {
     member: usize,
     place: usize,
-    to: Term,
+    to: Symbolic,
 }
 
 impl Walk<'_> {
     /// Adds the move to a position with these members.
-    pub fn offer(&mut self, members: &[Term], leaves: Leaves) -> Option<()> {
+    pub fn offer(&mut self, members: &[Symbolic], leaves: Leaves) -> Option<()> {
         (members.len() == self.own.len()).then_some(())?;
+        let is_open_number = |(new, own): (&Symbolic, &Member)| {
+            matches!((new, &own.shape), (Symbolic::Cases(_), Places::Number(_)))
+        };
+        if let Some(open) = members.iter().zip(&self.frame.members).position(is_open_number) {
+            let mut members = members.to_vec();
+            return self.split(&members[open].clone(), &mut |walk, number| {
+                members[open] = number;
+                walk.offer(&members, leaves)
+            });
+        }
+        // An option with a negative number in it is no move.
+        let is_negative = |member: &Symbolic| matches!(member.known(), Some(Value::Int(number)) if number.is_negative());
+        if members.iter().any(is_negative) || self.cube() == NEVER {
+            return Some(());
+        }
         let mut changes = Vec::new();
         for (member, new) in members.iter().enumerate() {
             if new.is_nothing() {
@@ -44,7 +61,7 @@ impl Walk<'_> {
     }
 
     /// The same for some cells of a text that is the whole position.
-    pub fn change_cells(&mut self, cells: Vec<(usize, Term)>) -> Option<()> {
+    pub fn change_cells(&mut self, cells: Vec<(usize, Symbolic)>) -> Option<()> {
         self.act(
             cells.into_iter().map(|(place, to)| Change { member: 0, place, to }).collect(),
             Leaves::Whole,
@@ -52,18 +69,30 @@ impl Walk<'_> {
     }
 
     /// The places at which a member may differ from the position's own; `None` if its shape does.
-    fn differences(&mut self, member: usize, new: &Term) -> Option<Vec<(usize, Term)>> {
+    fn differences(&mut self, member: usize, new: &Symbolic) -> Option<Vec<(usize, Symbolic)>> {
         let own = self.own[member].clone();
         let grounder = &mut self.grounder;
         match &self.frame.members[member].shape {
-            Shape::Fixed(value) => {
+            Places::Fixed(value) => {
                 if self.wanted[member] == self.frame.members[member] {
                     self.wanted[member] = Member::varying(value, self.frame.forms[member])?;
                 }
                 Some(Vec::new())
             }
-            Shape::Number => Some(vec![(0, new.clone())]),
-            &Shape::List(length) => {
+            Places::Number(values) => {
+                let Value::Int(number) = new.known()? else { return None };
+                let Some(index) = values.iter().position(|own| own == number) else {
+                    let Places::Number(wanted) = &mut self.wanted[member].shape else {
+                        return None;
+                    };
+                    wanted.extend((!wanted.contains(number)).then(|| number.clone()));
+                    return (wanted.len() <= MAX_VALUES).then(Vec::new);
+                };
+                let digit =
+                    |place: usize| (place, Symbolic::Known(Value::Truth(index >> place & 1 == 1)));
+                Some((0..self.frame.variables[member].len()).map(digit).collect())
+            }
+            &Places::List(length) => {
                 let items = grounder.items(new).filter(|_| new.bracket() == Some(Bracket::List))?;
                 (items.len() == length && items.iter().all(|(is_there, _)| *is_there == ALWAYS))
                     .then_some(())?;
@@ -75,9 +104,9 @@ impl Walk<'_> {
                         .collect(),
                 )
             }
-            shape @ (Shape::String(_) | Shape::Board { .. }) => {
+            shape @ (Places::String(_) | Places::Board { .. }) => {
                 let grid = |text: &str| match shape {
-                    Shape::String(_) => Some(Board::row(text)),
+                    Places::String(_) => Some(Board::row(text)),
                     _ => Board::parse(text).ok(),
                 };
                 let new = grid(&grounder.text(new)?)?;
@@ -88,7 +117,7 @@ impl Walk<'_> {
                     (0..new.cells.len()).filter(|&place| new.cells[place] != old.cells[place]);
                 Some(places.map(|place| (place, grounder.cell(new.cells[place]))).collect())
             }
-            Shape::Graph(skeleton) => {
+            Places::Graph(skeleton) => {
                 self.graph_differences(member, skeleton, &*own.network()?, &*new.network()?)
             }
         }
@@ -100,7 +129,7 @@ impl Walk<'_> {
         skeleton: &Skeleton,
         old: &Network,
         new: &Network,
-    ) -> Option<Vec<(usize, Term)>> {
+    ) -> Option<Vec<(usize, Symbolic)>> {
         self.grounder.spend(old.vertices.len() + old.edges.len())?;
         let logic = &mut self.grounder.logic;
         new.vertices
@@ -109,7 +138,8 @@ impl Walk<'_> {
             .then_some(())?;
         let mut changes = Vec::new();
         for (place, (&name, &before)) in old.vertices.iter().enumerate() {
-            changes.extend((new.has(name) != before).then(|| (place, Term::truth(new.has(name)))));
+            changes
+                .extend((new.has(name) != before).then(|| (place, Symbolic::truth(new.has(name)))));
         }
         let pairs = old.edges.iter().merge_join_by(&new.edges, |a, b| a.0.cmp(&b.0));
         let mut place = skeleton.names.len();
@@ -120,10 +150,10 @@ impl Walk<'_> {
                 continue;
             };
             if skeleton.is_cut {
-                changes.extend((after != before).then(|| (place, Term::truth(after))));
+                changes.extend((after != before).then(|| (place, Symbolic::truth(after))));
             } else if after != logic.and(new.has(from), new.has(to)) {
                 self.wanted[member].shape =
-                    Shape::Graph(Skeleton { is_cut: true, ..skeleton.clone() });
+                    Places::Graph(Skeleton { is_cut: true, ..skeleton.clone() });
                 self.has_left = true;
             }
             place += 1;
@@ -131,11 +161,16 @@ impl Walk<'_> {
         Some(changes)
     }
 
+    /// The test that all the atoms among the tests in hand hold.
+    fn cube(&mut self) -> Test {
+        Demands::of(&self.tests, &self.grounder.logic).cube(&mut self.grounder.logic)
+    }
+
     pub fn act(&mut self, changes: Vec<Change>, leaves: Leaves) -> Option<()> {
         self.grounder.spend(10 + self.tests.len() + 5 * changes.len())?;
-        let cube = Demands::of(&self.tests, &self.grounder.logic).cube(&mut self.grounder.logic);
+        let cube = self.cube();
         let mut writes = Vec::new();
-        // An option with a negative number in it is no move.
+        // Where no item is negative.
         let mut is_legal = ALWAYS;
         for Change { member, place, to } in changes {
             let variable = self.frame.variables[member][place];
@@ -167,15 +202,18 @@ impl Walk<'_> {
             }
         }
         writes.sort();
-        let reached = self.grounder.logic.and(cube, is_legal);
         let add = |test: Test, writes: Vec<Write>, walk: &mut Self| {
-            walk.when(&[test], &mut |walk| {
+            // With the atoms it may come to atoms alone. If not, it is kept as other actions have it too.
+            let logic = &mut walk.grounder.logic;
+            let both = logic.and(cube, test);
+            let last = std::iter::successors(Some(both), |&test| Some(logic.peel(test)?.1)).last();
+            walk.when(&[if last <= Some(ALWAYS) { both } else { test }], &mut |walk| {
                 let tests = walk.tests.iter().copied().unique().collect();
                 walk.actions.push(Action { tests, writes: writes.clone(), leaves });
                 (walk.actions.len() < MAX_ACTIONS).then_some(())
             })
         };
-        match self.results(reached, &writes) {
+        match self.results(cube, is_legal, &writes) {
             Some(results) => {
                 results.into_iter().try_for_each(|(test, writes)| add(test, writes, self))
             }
@@ -183,9 +221,14 @@ impl Walk<'_> {
         }
     }
 
-    /// The different results that some writes have where `reached` holds, if they are few.
-    fn results(&mut self, reached: Test, writes: &[Write]) -> Option<Vec<(Test, Vec<Write>)>> {
-        let mut results = vec![(reached, Vec::new())];
+    /// The different results that some writes have where both tests hold, if they are few.
+    fn results(
+        &mut self,
+        cube: Test,
+        is_legal: Test,
+        writes: &[Write],
+    ) -> Option<Vec<(Test, Vec<Write>)>> {
+        let mut results = vec![(is_legal, Vec::new())];
         for write in writes {
             if write.symbol().is_some() {
                 results.iter_mut().for_each(|(_, fixed)| fixed.push(write.clone()));
@@ -195,7 +238,7 @@ impl Walk<'_> {
             for ((before, fixed), &(symbol, test)) in results.iter().cartesian_product(&write.cases)
             {
                 let both = self.grounder.logic.and(*before, test);
-                if both != NEVER {
+                if self.grounder.logic.and(cube, both) != NEVER {
                     finer.push((
                         both,
                         [&fixed[..], &[Write::fixed(write.variable, symbol)]].concat(),

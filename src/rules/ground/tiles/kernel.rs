@@ -25,7 +25,7 @@ impl<M> Reach<M> {
     }
 }
 
-pub struct Shape<M> {
+pub struct Stencil<M> {
     /// The anchors for which all that it needs is within the width of the board.
     anchors: M,
     /// How far after the anchor the other tokens that it needs lie.
@@ -37,7 +37,7 @@ pub struct Shape<M> {
     sets: Vec<usize>,
 }
 
-impl<M> Shape<M> {
+impl<M> Stencil<M> {
     /// The anchors at which it has all that it needs.
     #[inline(always)]
     pub fn matches<B: Bits<Mask = M>>(&self, tokens: &B) -> B {
@@ -78,7 +78,7 @@ pub struct Tally {
 
 /// The pieces on a board of some length.
 pub struct Kernel<M> {
-    pub shapes: Vec<Shape<M>>,
+    pub stencils: Vec<Stencil<M>>,
     /// Those of Left and of Right.
     pub shares: [Range<usize>; 2],
     /// The distances between tokens that a piece joins.
@@ -90,7 +90,7 @@ impl<M> Kernel<M> {
     /// `mask` makes the set of those among the board's `bits` that pass a test.
     pub fn new(pieces: &Pieces, bits: usize, mask: impl Fn(&dyn Fn(usize) -> bool) -> M) -> Self {
         let mut steps = Vec::new();
-        let mut shape = |piece: &Piece| {
+        let mut stencil = |piece: &Piece| {
             let anchor = *piece.needs.first().expect("a move needs a token");
             let distance = |spot: Spot| pieces.bit(spot) - pieces.bit(anchor);
             let is_near = |spot: &Spot| distance(*spot).unsigned_abs() < bits as u64;
@@ -118,7 +118,7 @@ impl<M> Kernel<M> {
                 }
             };
             let needs = piece.needs.iter().skip(1).filter(|spot| is_near(spot));
-            Shape {
+            Stencil {
                 anchors: anchors(&Vec::from_iter(piece.needs.iter().copied())),
                 needs: needs.map(|&spot| distance(spot).max(0) as u32).collect(),
                 clears_anchor: piece.clears.contains(&anchor),
@@ -127,11 +127,11 @@ impl<M> Kernel<M> {
                 sets: touched.iter().positions(|spot| piece.sets.contains(spot)).collect(),
             }
         };
-        let shapes = pieces.all.iter().map(&mut shape).collect();
+        let stencils = pieces.all.iter().map(&mut stencil).collect();
         let lefts = pieces.all.partition_point(|piece| piece.side == 0);
         let rights = if pieces.sides == 1 { 0..lefts } else { lefts..pieces.all.len() };
         let sets_any = pieces.all.iter().any(|piece| !piece.sets.is_empty());
-        Self { shapes, shares: [0..lefts, rights], steps, sets_any }
+        Self { stencils, shares: [0..lefts, rights], steps, sets_any }
     }
 
     #[inline(always)]
@@ -144,10 +144,10 @@ impl<M> Kernel<M> {
         let mut moves = [0; 2];
         let mut inner = part.clone();
         for (moves, share) in moves.iter_mut().zip(&self.shares).take(sides) {
-            for shape in &self.shapes[share.clone()] {
-                let matches = shape.matches(part);
+            for stencil in &self.stencils[share.clone()] {
+                let matches = stencil.matches(part);
                 *moves += count(&matches);
-                inner = shape
+                inner = stencil
                     .reaches
                     .iter()
                     .fold(inner.and(&matches), |inner, reach| inner.and(&reach.of(&matches)));
@@ -163,9 +163,9 @@ impl<M> Kernel<M> {
         let mut may_grow = self.sets_any;
         while may_grow {
             let before = reached.clone();
-            for shape in &self.shapes {
-                let matches = shape.matches(&reached);
-                reached = shape.with_sets(reached, &matches);
+            for stencil in &self.stencils {
+                let matches = stencil.matches(&reached);
+                reached = stencil.with_sets(reached, &matches);
             }
             may_grow = reached != before;
         }
@@ -181,14 +181,14 @@ impl<M> Kernel<M> {
         if let Some(links) = &mut links {
             links.fill(B::default());
         }
-        for shape in &self.shapes {
-            let matches = shape.matches(&reachable);
+        for stencil in &self.stencils {
+            let matches = stencil.matches(&reachable);
             live = live.or(&matches);
-            for &distance in &shape.needs {
+            for &distance in &stencil.needs {
                 live = live.or(&matches.clone().up(distance));
             }
             if let Some(links) = &mut links {
-                for reach in &shape.reaches {
+                for reach in &stencil.reaches {
                     let link = &mut links[reach.step];
                     *link = matches.clone().within(&reach.anchors).down(reach.before).or(link);
                 }

@@ -5,12 +5,13 @@ use std::sync::{Arc, Mutex};
 use dashu_base::BitTest;
 use dashu_int::UBig;
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use super::Tiles;
 use super::kernel::{Kernel, Tally};
 use super::pieces::{Spot, Way};
 use crate::forms::Player;
-use crate::rules::ground::engine::{Bench, Cut, contested};
+use crate::rules::ground::lister::{Cut, Workspace, contested};
 use crate::rules::{Key, Options};
 
 /// The words of the parts that one thread remembers.
@@ -26,11 +27,23 @@ pub struct Part {
     tally: Tally,
 }
 
-/// Parts as they came, each with the number of its engine. Turning a long one takes far longer than this.
+type Parts = SmallVec<[Part; 2]>;
+
+/// Tokens that begin in the first row, with the number of their lister and whether they are to be split.
+#[derive(PartialEq, Eq, Hash)]
+struct Stretch {
+    lister: usize,
+    splits: bool,
+    tokens: UBig,
+}
+
+/// The parts of recent stretches. Finding those, and turning a long one, takes far longer than this.
 #[derive(Default)]
 pub struct Scratch {
-    parts: HashMap<(usize, UBig), Part>,
+    parts: HashMap<Stretch, Parts>,
     words: usize,
+    /// That of finding parts, which is yet to be counted.
+    work: u64,
 }
 
 pub fn number(state: &[u64]) -> UBig {
@@ -74,10 +87,10 @@ impl Tiles {
     }
 
     /// The key of the least image of a part that begins in the first row.
-    fn large_key(&self, part: &UBig, bench: &Bench) -> Key {
+    fn large_key(&self, part: &UBig, workspace: &Workspace) -> Key {
         let words = words(part);
         if let Some(word) = self.small.word(&words) {
-            return self.small_key(word, bench);
+            return self.small_key(word, workspace);
         }
         let mut spots: Vec<_> = ones(&words).map(|bit| self.pieces.spot(bit)).collect();
         let left = spots.iter().map(|spot| spot.across).min().unwrap_or(0);
@@ -100,47 +113,51 @@ impl Tiles {
             .iter()
             .filter(|way| !way.transposes() || corner.down < self.pieces.width as i64);
         let (least, is_negated) = fitting.map(image).min().expect("the identity is a way");
-        bench.keys.key(bench.engine, &self::words(&least), is_negated)
+        workspace.keys.key(workspace.lister, &self::words(&least), is_negated)
     }
 
-    fn large_part(&self, tokens: UBig, bench: &mut Bench) -> Part {
+    fn without_empty_rows(&self, tokens: UBig) -> UBig {
         let stride = self.pieces.stride();
         let above = tokens.trailing_zeros().unwrap_or(0) / stride * stride;
-        let own = (bench.engine, tokens >> above);
-        if let Some(&known) = bench.scratch.tiles.large.parts.get(&own) {
-            return known;
-        }
-        let part = Part { key: self.large_key(&own.1, bench), tally: self.large_tally(&own.1) };
-        let scratch = &mut bench.scratch.tiles.large;
-        scratch.words += 8 + own.1.bit_len() / 64;
-        if scratch.words > REMEMBERED {
-            *scratch = Scratch::default();
-        }
-        scratch.parts.insert(own, part);
-        part
-    }
-
-    fn parts_by(
-        &self,
-        kernel: &Kernel<UBig>,
-        tokens: &UBig,
-        splits: bool,
-        bench: &mut Bench,
-    ) -> Vec<Part> {
-        let mut links = vec![UBig::ZERO; kernel.steps.len()];
-        let mut live = kernel.live(tokens, splits.then_some(&mut links));
-        let mut parts = Vec::new();
-        while !live.is_zero() {
-            let part = if splits { kernel.first_part(&live, &links) } else { live.clone() };
-            live ^= &part;
-            parts.push(self.large_part(part & tokens, bench));
-        }
-        parts
+        tokens >> above
     }
 
     /// The parts of some tokens, or if it is not to split them, all that are live as one.
-    pub(super) fn large_parts(&self, tokens: &UBig, splits: bool, bench: &mut Bench) -> Vec<Part> {
-        self.parts_by(&self.kernel(tokens), tokens, splits, bench)
+    pub(super) fn large_parts(
+        &self,
+        tokens: UBig,
+        splits: bool,
+        workspace: &mut Workspace,
+    ) -> Parts {
+        let stretch =
+            Stretch { lister: workspace.lister, splits, tokens: self.without_empty_rows(tokens) };
+        if let Some(known) = workspace.scratch.tiles.large.parts.get(&stretch) {
+            return known.clone();
+        }
+        let kernel = self.kernel(&stretch.tokens);
+        let mut links = vec![UBig::ZERO; kernel.steps.len()];
+        let mut live = kernel.live(&stretch.tokens, splits.then_some(&mut links));
+        let mut parts = Parts::new();
+        while !live.is_zero() {
+            let part = if splits { kernel.first_part(&live, &links) } else { live.clone() };
+            live ^= &part;
+            let part = self.without_empty_rows(part & &stretch.tokens);
+            parts.push(Part {
+                key: self.large_key(&part, workspace),
+                tally: self.large_tally(&part),
+            });
+        }
+        let scratch = &mut workspace.scratch.tiles.large;
+        scratch.words += 12 + stretch.tokens.bit_len() / 64;
+        scratch.work += 1000
+            + (self.pieces.spots() * 100 + self.ways.len() * 5 * stretch.tokens.count_ones())
+                as u64;
+        if scratch.words > REMEMBERED {
+            scratch.parts.clear();
+            scratch.words = 0;
+        }
+        scratch.parts.insert(stretch, parts.clone());
+        parts
     }
 
     pub(super) fn list_large(
@@ -149,24 +166,42 @@ impl Tiles {
         mover: Player,
         cut: Cut,
         into: &mut Options<Key>,
-        bench: &mut Bench,
+        workspace: &mut Workspace,
     ) -> u64 {
         let kernel = self.kernel(tokens);
+        let splits = self.splits(cut);
+        // No move reaches across a gap this wide, wherever in their cells the tokens beside it are.
+        let gap = kernel.steps.iter().max().map_or(0, |&step| step as usize)
+            + 2 * (self.pieces.planes - 1);
         let first = into.len();
-        for shape in &kernel.shapes[kernel.shares[mover as usize].clone()] {
-            for anchor in ones(&words(&shape.matches(tokens))) {
-                let next = shape.play(tokens, &(UBig::ONE << anchor));
-                for part in self.parts_by(&kernel, &next, self.splits(cut), bench) {
-                    let Tally { weight, moves } = part.tally;
-                    into.add_part(
-                        part.key,
-                        if self.is_contested(cut) { contested(moves, mover) } else { weight },
-                    );
+        for stencil in &kernel.stencils[kernel.shares[mover as usize].clone()] {
+            for anchor in ones(&words(&stencil.matches(tokens))) {
+                let next = stencil.play(tokens, &(UBig::ONE << anchor));
+                let (before, after) = next.clone().split_bits(anchor);
+                let is_parted = after
+                    .trailing_zeros()
+                    .is_some_and(|empty| anchor + empty >= before.bit_len() + gap);
+                let stretches = if splits && is_parted {
+                    [before, after << (anchor % self.pieces.stride())]
+                } else {
+                    [next, UBig::ZERO]
+                };
+                for stretch in stretches.into_iter().filter(|stretch| !stretch.is_zero()) {
+                    for Part { key, tally } in self.large_parts(stretch, splits, workspace) {
+                        into.add_part(
+                            key,
+                            if self.is_contested(cut) {
+                                contested(tally.moves, mover)
+                            } else {
+                                tally.weight
+                            },
+                        );
+                    }
                 }
                 into.close();
             }
         }
-        let each = 500 + self.pieces.spots() as u64 * (60 + tokens.bit_len() as u64 / 16);
-        200 + each * (into.len() - first) as u64
+        let each = 500 + tokens.bit_len() as u64 / 8;
+        each * (into.len() - first) as u64 + std::mem::take(&mut workspace.scratch.tiles.large.work)
     }
 }

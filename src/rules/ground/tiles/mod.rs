@@ -1,4 +1,4 @@
-//! The engine for pieces that are the same all over a board or a row. A part is moved to the corner and
+//! The lister for pieces that are the same all over a board or a row. A part is moved to the corner and
 //! turned to its least image, so it has one key wherever it lies.
 
 mod bits;
@@ -8,7 +8,7 @@ mod large;
 mod pieces;
 mod small;
 
-use super::engine::{Bench, Cut, Engine};
+use super::lister::{Cut, Lister, Workspace};
 use crate::forms::Player;
 use crate::rules::{Key, Options};
 use kernel::Tally;
@@ -60,14 +60,16 @@ impl Tiles {
     }
 }
 
-impl Engine for Tiles {
-    fn key(&self, state: &[u64], bench: &mut Bench) -> Key {
-        let whole = self.large_parts(&large::number(state), false, bench);
-        whole.first().map_or_else(|| bench.keys.key(bench.engine, &[], false), |part| part.key)
+impl Lister for Tiles {
+    fn key(&self, state: &[u64], workspace: &mut Workspace) -> Key {
+        let whole = self.large_parts(large::number(state), false, workspace);
+        whole
+            .first()
+            .map_or_else(|| workspace.keys.key(workspace.lister, &[], false), |part| part.key)
     }
 
-    fn parts(&self, state: &[u64], cut: Cut, bench: &mut Bench) -> Vec<Key> {
-        let parts = self.large_parts(&large::number(state), self.splits(cut), bench);
+    fn parts(&self, state: &[u64], cut: Cut, workspace: &mut Workspace) -> Vec<Key> {
+        let parts = self.large_parts(large::number(state), self.splits(cut), workspace);
         parts.into_iter().map(|part| part.key).collect()
     }
 
@@ -77,11 +79,11 @@ impl Engine for Tiles {
         mover: Player,
         cut: Cut,
         into: &mut Options<Key>,
-        bench: &mut Bench,
+        workspace: &mut Workspace,
     ) -> Option<u64> {
         Some(match self.small.word(state) {
-            Some(word) => self.list_small(word, mover, cut, into, bench),
-            None => self.list_large(&large::number(state), mover, cut, into, bench),
+            Some(word) => self.list_small(word, mover, cut, into, workspace),
+            None => self.list_large(&large::number(state), mover, cut, into, workspace),
         })
     }
 

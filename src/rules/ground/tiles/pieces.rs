@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use crate::rules::ground::frame::Strip;
-use crate::rules::ground::net::{Move, Net};
+use crate::rules::ground::net::{Net, Transition};
 
 /// The most kinds of token.
 pub const MAX_PLANES: usize = 4;
@@ -101,7 +101,7 @@ impl Pieces {
         (net.planes <= MAX_PLANES).then_some(())?;
         let board = Tokens::new((0..net.tokens.len()).map(|token| spot(&token)), strip)?;
         let mut groups = BTreeMap::<Piece, Vec<(Spot, Piece)>>::new();
-        for Move { side, needs, clears, sets } in &net.moves {
+        for Transition { side, needs, clears, sets } in &net.moves {
             let [needs, sets, clears] =
                 [needs, sets, clears].map(|tokens| tokens.iter().map(spot).collect());
             let placed = Piece { side: *side, needs, sets, clears };

@@ -9,8 +9,8 @@ use super::kernel::{Kernel, Tally};
 use super::lanes::{Batch, LANES, Lanes};
 use super::pieces::{Pieces, Spot, Way};
 use crate::forms::Player;
-use crate::rules::ground::engine::{Bench, Cut, contested};
 use crate::rules::ground::images::{Images, TOGETHER, WORD_BITS, grouped};
+use crate::rules::ground::lister::{Cut, Workspace, contested};
 use crate::rules::{Key, Options};
 
 pub struct Small {
@@ -117,8 +117,8 @@ impl Small {
     fn moves(&self, boards: Lanes) -> [Lanes; 2] {
         let mut moves = [Lanes::default(); 2];
         for (moves, share) in moves.iter_mut().zip(&self.kernel.shares) {
-            for shape in &self.kernel.shapes[share.clone()] {
-                *moves = moves.with(shape.matches(&boards), |sum, matches| {
+            for stencil in &self.kernel.stencils[share.clone()] {
+                *moves = moves.with(stencil.matches(&boards), |sum, matches| {
                     sum + u64::from(matches.count_ones())
                 });
             }
@@ -130,7 +130,7 @@ impl Small {
 impl Tiles {
     /// The key of a part that is not empty. `columns` has the bits of all its rows in one, and it lies within `bytes`.
     #[inline(always)]
-    fn key_with(&self, part: u64, columns: u64, bytes: usize, bench: &Bench) -> Key {
+    fn key_with(&self, part: u64, columns: u64, bytes: usize, workspace: &Workspace) -> Key {
         let Small { row_of, column_of, images, crops, .. } = &self.small;
         let [top, bottom] = [part.trailing_zeros(), 63 - part.leading_zeros()]
             .map(|bit| usize::from(row_of[bit as usize % 64]));
@@ -148,7 +148,7 @@ impl Tiles {
             },
         );
         let least = images.least([part >> ((top * width + left) * planes)], bytes, groups);
-        bench.keys.key(bench.engine, &least.state, least.is_negated)
+        workspace.keys.key(workspace.lister, &least.state, least.is_negated)
     }
 
     #[inline(always)]
@@ -161,8 +161,8 @@ impl Tiles {
         parts.within(&(u64::MAX >> (64 - self.pieces.stride())))
     }
 
-    pub(super) fn small_key(&self, part: u64, bench: &Bench) -> Key {
-        self.key_with(part, self.columns(Lanes([part])).0[0], 8, bench)
+    pub(super) fn small_key(&self, part: u64, workspace: &Workspace) -> Key {
+        self.key_with(part, self.columns(Lanes([part])).0[0], 8, workspace)
     }
 
     /// Puts the board after each move of a stage into `boards`, and returns whether more moves follow.
@@ -176,8 +176,8 @@ impl Tiles {
     ) -> bool {
         let kernel = &self.small.kernel;
         let mut moves = 0;
-        for shape in &kernel.shapes[kernel.shares[mover as usize].clone()] {
-            let mut anchors = shape.matches(&Lanes([tokens])).0[0];
+        for stencil in &kernel.stencils[kernel.shares[mover as usize].clone()] {
+            let mut anchors = stencil.matches(&Lanes([tokens])).0[0];
             let end = moves + anchors.count_ones() as usize;
             for _ in moves..end.min(stage.start) {
                 anchors &= anchors - 1;
@@ -189,7 +189,7 @@ impl Tiles {
                     anchors ^= *anchor;
                 }
                 boards.push_options(
-                    shape.play(&Lanes([tokens; LANES]), &each),
+                    stencil.play(&Lanes([tokens; LANES]), &each),
                     LANES.min(end.min(stage.end) - first),
                 );
             }
@@ -227,12 +227,12 @@ impl Tiles {
         mover: Player,
         cut: Cut,
         into: &mut Options<Key>,
-        bench: &mut Bench,
+        workspace: &mut Workspace,
     ) -> u64 {
-        let scratch = &mut bench.scratch.tiles.small;
+        let scratch = &mut workspace.scratch.tiles.small;
         // No board has more parts, nor any piece more matches, than there are tokens.
         let size = tokens.count_ones() as usize;
-        let most = self.small.kernel.shapes.len() * size * (size + 2);
+        let most = self.small.kernel.stencils.len() * size * (size + 2);
         scratch.boards.reset(most);
         scratch.parts.reset(most);
         into.has_more = self.make_moves(tokens, mover, &into.stage, &mut scratch.boards);
@@ -241,7 +241,7 @@ impl Tiles {
         places.resize(scratch.boards.length, 0);
         self.split(scratch, self.splits(cut));
 
-        let parts = &bench.scratch.tiles.small.parts;
+        let parts = &workspace.scratch.tiles.small.parts;
         parts.options().iter().for_each(|&option| places[option as usize] += 1);
         let mut end = into.parts.len() as u32;
         into.ends.extend(places.iter_mut().map(|place| {
@@ -268,12 +268,12 @@ impl Tiles {
             for (lane, &option) in options.iter().enumerate() {
                 let place = &mut places[option as usize];
                 into.parts[*place as usize] =
-                    self.key_with(lanes.0[lane], columns.0[lane], bytes, bench);
+                    self.key_with(lanes.0[lane], columns.0[lane], bytes, workspace);
                 *place += 1;
             }
         }
-        let work = 100 + (16 + self.small.kernel.shapes.len() as u64 * 2) * parts.length as u64;
-        bench.scratch.tiles.small.places = places;
+        let work = 100 + (16 + self.small.kernel.stencils.len() as u64 * 2) * parts.length as u64;
+        workspace.scratch.tiles.small.places = places;
         work
     }
 
@@ -283,11 +283,11 @@ impl Tiles {
         mover: Player,
         cut: Cut,
         into: &mut Options<Key>,
-        bench: &mut Bench,
+        workspace: &mut Workspace,
     ) -> u64 {
-        bench.simd.run(
+        workspace.simd.run(
             #[inline(always)]
-            || self.list(tokens, mover, cut, into, bench),
+            || self.list(tokens, mover, cut, into, workspace),
         )
     }
 }

@@ -18,10 +18,10 @@ pub enum Cut {
     Whole,
 }
 
-/// What one thread brings to a call of an engine.
-pub struct Bench<'b> {
-    /// The number of the engine.
-    pub engine: usize,
+/// What one thread brings to a call of a lister.
+pub struct Workspace<'b> {
+    /// The number of the lister.
+    pub lister: usize,
     pub keys: &'b Keys,
     pub scratch: &'b mut Scratch,
     pub simd: Simd,
@@ -34,12 +34,12 @@ pub struct Scratch {
 }
 
 /// The moves of a frame, compiled. A state is a few words, the lowest first.
-pub trait Engine: Send + Sync {
+pub trait Lister: Send + Sync {
     /// The key of a whole state.
-    fn key(&self, state: &[u64], bench: &mut Bench) -> Key;
+    fn key(&self, state: &[u64], workspace: &mut Workspace) -> Key;
 
     /// The keys of the parts of a state.
-    fn parts(&self, state: &[u64], cut: Cut, bench: &mut Bench) -> Vec<Key>;
+    fn parts(&self, state: &[u64], cut: Cut, workspace: &mut Workspace) -> Vec<Key>;
 
     /// Appends the options with their weights, and returns the work. With `None` it has appended nothing,
     /// and the evaluator has to list them.
@@ -49,7 +49,7 @@ pub trait Engine: Send + Sync {
         mover: Player,
         cut: Cut,
         into: &mut Options<Key>,
-        bench: &mut Bench,
+        workspace: &mut Workspace,
     ) -> Option<u64>;
 
     /// A guess at how hard a state is.

@@ -23,10 +23,10 @@ const MAX_ITEMS: usize = 1 << 14;
 /// Values whose tests exclude each other.
 pub type Cases = Vec<(Test, Value)>;
 /// Items, each of which is there only where its test holds.
-pub type Items = Vec<(Test, Term)>;
+pub type Items = Vec<(Test, Symbolic)>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Term {
+pub enum Symbolic {
     Known(Value),
     Truth(Test),
     /// With no case, it is the term of an expression that always fails.
@@ -43,7 +43,7 @@ pub fn is_stand_in(cell: char) -> bool {
     u32::from(cell) >= STAND_INS
 }
 
-impl Term {
+impl Symbolic {
     pub fn nothing() -> Self {
         Self::Cases(Rc::default())
     }
@@ -89,37 +89,37 @@ impl Term {
 
 impl Grounder<'_> {
     /// The term with these cases.
-    pub fn gather(&mut self, cases: Cases) -> Term {
+    pub fn gather(&mut self, cases: Cases) -> Symbolic {
         let mut merged = BTreeMap::new();
         for (test, value) in cases.into_iter().filter(|(test, _)| *test != NEVER) {
             let known = merged.entry(value).or_insert(NEVER);
             *known = self.logic.or(*known, test);
         }
         match (merged.keys().exactly_one(), merged.get(&Value::Truth(true))) {
-            (Ok(only), _) => Term::Known(only.clone()),
+            (Ok(only), _) => Symbolic::Known(only.clone()),
             (_, Some(&test)) if merged.keys().all(|value| matches!(value, Value::Truth(_))) => {
-                Term::truth(test)
+                Symbolic::truth(test)
             }
-            _ => Term::Cases(Rc::new(
+            _ => Symbolic::Cases(Rc::new(
                 merged.into_iter().map(|(value, test)| (test, value)).collect(),
             )),
         }
     }
 
     /// All the values that a term can have; `None` if they are too many.
-    pub fn cases(&mut self, term: &Term) -> Option<Cases> {
+    pub fn cases(&mut self, term: &Symbolic) -> Option<Cases> {
         let (choices, bracket) = match term {
-            Term::Known(value) => return Some(vec![(ALWAYS, value.clone())]),
-            Term::Cases(cases) => return Some(cases.to_vec()),
-            &Term::Truth(test) => {
+            Symbolic::Known(value) => return Some(vec![(ALWAYS, value.clone())]),
+            Symbolic::Cases(cases) => return Some(cases.to_vec()),
+            &Symbolic::Truth(test) => {
                 return Some(vec![
                     (self.logic.not(test), Value::Truth(false)),
                     (test, Value::Truth(true)),
                 ]);
             }
-            Term::Graph(_) => return None,
-            Term::Text(_) => (self.items(term)?, None),
-            Term::Items(bracket, items) => (items.to_vec(), Some(*bracket)),
+            Symbolic::Graph(_) => return None,
+            Symbolic::Text(_) => (self.items(term)?, None),
+            Symbolic::Items(bracket, items) => (items.to_vec(), Some(*bracket)),
         };
         let whole = |(test, items): (Test, Vec<Value>)| {
             let value = match bracket {
@@ -134,7 +134,7 @@ impl Grounder<'_> {
     }
 
     /// Each list of values that some items can be, with the test for it.
-    pub fn combinations(&mut self, items: &[(Test, Term)]) -> Option<Vec<(Test, Vec<Value>)>> {
+    pub fn combinations(&mut self, items: &[(Test, Symbolic)]) -> Option<Vec<(Test, Vec<Value>)>> {
         let mut all = vec![(ALWAYS, Vec::new())];
         for (is_there, item) in items {
             let cases = self.cases(item)?;
@@ -155,15 +155,15 @@ impl Grounder<'_> {
     }
 
     /// The text of a term, with stand-ins, if it has one length.
-    pub fn text(&mut self, term: &Term) -> Option<Rc<str>> {
+    pub fn text(&mut self, term: &Symbolic) -> Option<Rc<str>> {
         let is_cell = |(_, value): &(Test, Value)| {
             let cell = value.as_text().ok().and_then(|text| text.chars().exactly_one().ok());
             cell.is_some_and(|cell| cell != '/' && !is_stand_in(cell))
         };
         match term {
-            Term::Text(text) => Some(text.clone()),
-            Term::Known(Value::Text(text)) if !text.contains(is_stand_in) => Some(text.clone()),
-            Term::Cases(cases) if !cases.is_empty() && cases.iter().all(is_cell) => {
+            Symbolic::Text(text) => Some(text.clone()),
+            Symbolic::Known(Value::Text(text)) if !text.contains(is_stand_in) => Some(text.clone()),
+            Symbolic::Cases(cases) if !cases.is_empty() && cases.iter().all(is_cell) => {
                 let (index, _) = self.cells.insert_full(cases.clone());
                 Some(char::from_u32(STAND_INS + index as u32)?.to_string().into())
             }
@@ -171,31 +171,31 @@ impl Grounder<'_> {
         }
     }
 
-    pub fn cell(&self, cell: char) -> Term {
+    pub fn cell(&self, cell: char) -> Symbolic {
         match u32::from(cell).checked_sub(STAND_INS) {
-            Some(index) => Term::Cases(self.cells[index as usize].clone()),
-            None => Term::Known(cell.into()),
+            Some(index) => Symbolic::Cases(self.cells[index as usize].clone()),
+            None => Symbolic::Known(cell.into()),
         }
     }
 
     /// The term of a text with stand-ins.
-    pub fn of_text(&self, text: Rc<str>) -> Term {
+    pub fn of_text(&self, text: Rc<str>) -> Symbolic {
         match text.chars().exactly_one() {
             Ok(cell) => self.cell(cell),
-            _ if text.contains(is_stand_in) => Term::Text(text),
-            _ => Term::Known(Value::Text(text)),
+            _ if text.contains(is_stand_in) => Symbolic::Text(text),
+            _ => Symbolic::Known(Value::Text(text)),
         }
     }
 
     /// What a loop over the term goes through.
-    pub fn items(&mut self, term: &Term) -> Option<Items> {
+    pub fn items(&mut self, term: &Symbolic) -> Option<Items> {
         let items = match term {
-            Term::Items(_, items) => items.to_vec(),
-            Term::Text(text) => text.chars().map(|cell| (ALWAYS, self.cell(cell))).collect(),
-            Term::Known(Value::Set(set)) if set.len().clamped() > MAX_ITEMS => return None,
-            Term::Known(value) => {
+            Symbolic::Items(_, items) => items.to_vec(),
+            Symbolic::Text(text) => text.chars().map(|cell| (ALWAYS, self.cell(cell))).collect(),
+            Symbolic::Known(Value::Set(set)) if set.len().clamped() > MAX_ITEMS => return None,
+            Symbolic::Known(value) => {
                 let items = self.attempt(ALWAYS, value.items(self.cx))?.unwrap_or_default();
-                items.iter().map(|item| (ALWAYS, Term::Known(item.clone()))).collect()
+                items.iter().map(|item| (ALWAYS, Symbolic::Known(item.clone()))).collect()
             }
             _ => {
                 // At any one position, only the items of one case are there.
@@ -203,7 +203,7 @@ impl Grounder<'_> {
                 let mut all = Vec::new();
                 for (test, value) in &cases {
                     let items =
-                        self.under(*test, |this| this.items(&Term::Known(value.clone())))?;
+                        self.under(*test, |this| this.items(&Symbolic::Known(value.clone())))?;
                     all.extend(items.into_iter().map(|(_, item)| (*test, item)));
                 }
                 let are_sets =
@@ -221,8 +221,8 @@ impl Grounder<'_> {
         while let Some((is_there, item)) = items.pop() {
             let inner = match item {
                 _ if item.bracket() == Some(Bracket::Set) => self.items(&item)?,
-                Term::Known(Value::Endless(_) | Value::Form(_)) => return None,
-                Term::Known(member) => {
+                Symbolic::Known(Value::Endless(_) | Value::Form(_)) => return None,
+                Symbolic::Known(member) => {
                     let known = members.entry(member).or_insert(NEVER);
                     *known = self.logic.or(*known, is_there);
                     continue;
@@ -230,7 +230,7 @@ impl Grounder<'_> {
                 _ => self
                     .cases(&item)?
                     .into_iter()
-                    .map(|(test, value)| (test, Term::Known(value)))
+                    .map(|(test, value)| (test, Symbolic::Known(value)))
                     .collect(),
             };
             items.extend(
@@ -238,27 +238,27 @@ impl Grounder<'_> {
             );
         }
         members.retain(|_, test| *test != NEVER);
-        Some(members.into_iter().map(|(member, test)| (test, Term::Known(member))).collect())
+        Some(members.into_iter().map(|(member, test)| (test, Symbolic::Known(member))).collect())
     }
 
     /// The list, set or tuple of some items.
-    pub fn group(&mut self, bracket: Bracket, items: Items) -> Option<Term> {
+    pub fn group(&mut self, bracket: Bracket, items: Items) -> Option<Symbolic> {
         let is_number = |(_, value): &(Test, Value)| matches!(value, Value::Int(_));
-        let is_shaped = |item: &Term| match item {
-            Term::Known(value) => {
+        let is_shaped = |item: &Symbolic| match item {
+            Symbolic::Known(value) => {
                 matches!(value, Value::List(_) | Value::Text(_) | Value::Graph(_))
             }
-            Term::Items(bracket, _) => *bracket == Bracket::List,
+            Symbolic::Items(bracket, _) => *bracket == Bracket::List,
             other => other.is_composite(),
         };
         match bracket {
-            Bracket::List => Some(Term::list(items)),
-            Bracket::Set => Some(Term::Items(bracket, self.members(items)?.into())),
+            Bracket::List => Some(Symbolic::list(items)),
+            Bracket::Set => Some(Symbolic::Items(bracket, self.members(items)?.into())),
             Bracket::Tuple if items.iter().any(|(_, item)| is_shaped(item)) => {
                 for (_, item) in items.iter().filter(|(_, item)| !is_shaped(item)) {
                     self.cases(item)?.iter().all(is_number).then_some(())?;
                 }
-                Some(Term::Items(bracket, items.into()))
+                Some(Symbolic::Items(bracket, items.into()))
             }
             Bracket::Tuple => {
                 let members = items.into_iter().map(|(_, item)| item).collect_vec();
@@ -268,7 +268,7 @@ impl Grounder<'_> {
     }
 
     /// `yes` where `test` holds, and `no` elsewhere.
-    pub fn select(&mut self, test: Test, yes: &Term, no: &Term) -> Option<Term> {
+    pub fn select(&mut self, test: Test, yes: &Symbolic, no: &Symbolic) -> Option<Symbolic> {
         if test == ALWAYS || yes == no || no.is_nothing() {
             return Some(yes.clone());
         } else if test == NEVER || yes.is_nothing() {
@@ -284,7 +284,7 @@ impl Grounder<'_> {
             {
                 let pairs = items[0].iter().zip(&items[1]);
                 let merged = pairs.map(|(a, b)| Some((ALWAYS, self.select(test, &a.1, &b.1)?)));
-                return Some(Term::Items(bracket, Rc::new(merged.collect::<Option<_>>()?)));
+                return Some(Symbolic::Items(bracket, Rc::new(merged.collect::<Option<_>>()?)));
             }
             for (items, holds) in items.iter_mut().zip([test, otherwise]) {
                 items
@@ -307,7 +307,7 @@ impl Grounder<'_> {
         Some(self.gather(all))
     }
 
-    fn select_text(&mut self, test: Test, yes: &Term, no: &Term) -> Option<Term> {
+    fn select_text(&mut self, test: Test, yes: &Symbolic, no: &Symbolic) -> Option<Symbolic> {
         let yes = self.text(yes)?;
         let no = self.text(no)?;
         self.spend(yes.len() / 16)?;
@@ -325,16 +325,18 @@ impl Grounder<'_> {
     }
 
     /// Where two terms are the same value.
-    pub fn same(&mut self, a: &Term, b: &Term) -> Option<Test> {
+    pub fn same(&mut self, a: &Symbolic, b: &Symbolic) -> Option<Test> {
         let mut tests = Vec::new();
         if a == b {
             return Some(ALWAYS);
-        } else if let (Term::Known(Value::Form(_)), _) | (_, Term::Known(Value::Form(_))) = (a, b) {
+        } else if let (Symbolic::Known(Value::Form(_)), _) | (_, Symbolic::Known(Value::Form(_))) =
+            (a, b)
+        {
             return None;
-        } else if let (Term::Known(_), Term::Known(_)) = (a, b) {
+        } else if let (Symbolic::Known(_), Symbolic::Known(_)) = (a, b) {
             return Some(NEVER);
-        } else if let (Term::Cases(cases), Term::Known(value))
-        | (Term::Known(value), Term::Cases(cases)) = (a, b)
+        } else if let (Symbolic::Cases(cases), Symbolic::Known(value))
+        | (Symbolic::Known(value), Symbolic::Cases(cases)) = (a, b)
         {
             return Some(
                 cases.iter().find(|(_, own)| own == value).map_or(NEVER, |&(test, _)| test),
@@ -366,7 +368,7 @@ impl Grounder<'_> {
             };
             for pair in pairs {
                 let ((has_a, a), (has_b, b)) =
-                    pair.or((NEVER, Term::nothing()), (NEVER, Term::nothing()));
+                    pair.or((NEVER, Symbolic::nothing()), (NEVER, Symbolic::nothing()));
                 let equal =
                     if has_a == NEVER || has_b == NEVER { NEVER } else { self.same(&a, &b)? };
                 let both = self.logic.and(has_b, equal);
@@ -381,11 +383,11 @@ impl Grounder<'_> {
     }
 
     /// The first `most` of the items that are there, each with the test that there are so many.
-    pub fn first_items(&mut self, items: &[(Test, Term)], most: usize) -> Option<Items> {
+    pub fn first_items(&mut self, items: &[(Test, Symbolic)], most: usize) -> Option<Items> {
         if items.iter().all(|(is_there, _)| *is_there == ALWAYS) {
             return Some(items.iter().take(most).cloned().collect());
         }
-        let mut first = vec![(NEVER, Term::nothing()); most.min(items.len())];
+        let mut first = vec![(NEVER, Symbolic::nothing()); most.min(items.len())];
         // An item that is there moves all those after it up by one place.
         for (is_there, item) in items.iter().rev() {
             self.spend(first.len())?;
