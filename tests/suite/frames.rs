@@ -46,15 +46,15 @@ fn on_board(rng: &mut Rng, is_partizan: bool) -> Drawn {
         "even(len(cells(b, @)))",
         "len(chain(b, \".\", {(r, c)})) > 1",
         "all(i != r and j != c for (i, j) in cells(b, @))",
-        "cells(b, \".\")[-1] != (r, c)",
+        "([(0, 0)] + cells(b, \".\"))[-1] != (r, c)",
     ];
     let moves = [
         "put(b, (r, c), @) for (r, c) in cells(b, \".\") if ?",
         "put(b, [(r, c)] + near(b, r, c), @) for (r, c) in cells(b, \".\") if ?",
-        "put(b, [(r, c), (r+1, c-1)], \"#\") for (r, c) in cells(b, \".\") if ?",
+        "put(b, [(r, c), (r+1, c-1)], \"z\") for (r, c) in cells(b, \".\") if ?",
         "put(put(b, (r, c), \".\"), q, b[r, c]) for (r, c) in cells(b, @), q in near(b, r, c) if b[q] == @ and (?)",
         "put(b, [(r, c)] + run(b, r, c, 0, 1), @) for (r, c) in cells(b, \".\") if ?",
-        "put(b, chain(b, b[r, c], {(r, c)}), \"#\") for (r, c) in cells(b, \"xo\") if ?",
+        "put(b, chain(b, b[r, c], {(r, c)}), \"z\") for (r, c) in cells(b, \"xo\") if ?",
         "put(b, [(r, c)] + [q for q in near(b, r, c) if b[q] == @], @) for (r, c) in cells(b, \".\") if ?",
     ];
     let ends = ["", "", "", "end: \"x/x\" in b; ", "won: count(x == \".\" for x in b) == 2; "];
@@ -91,9 +91,9 @@ fn on_list(rng: &mut Rng, is_partizan: bool) -> Drawn {
 
 fn on_tuple(rng: &mut Rng, is_partizan: bool) -> Drawn {
     let moves = [
-        "(put(s, i, \"#\"), (k+1) % 3) for i in indices(s) if s[i] == \".\" and i % 3 != k and @",
-        "(put(s, i, \"#\"), i) for i in indices(s) if s[i] == \".\" and abs(i-k) <= 2 and @",
-        "(put(s, i, \"#\", i+1, \"#\"), k) for i in 0..len(s)-2 if s[i] == s[i+1] == \".\" and @",
+        "(put(s, i, \"z\"), (k+1) % 3) for i in indices(s) if s[i] == \".\" and i % 3 != k and @",
+        "(put(s, i, \"z\"), i) for i in indices(s) if s[i] == \".\" and abs(i-k) <= 2 and @",
+        "(put(s, i, \"z\", i+1, \"z\"), k) for i in 0..len(s)-2 if s[i] == s[i+1] == \".\" and @",
         "(put(s, i, \"x\"), k-1) for i in indices(s) if s[i] == \".\" and @",
     ];
     let clauses = format!("{}; {}", pick(rng, &moves), pick(rng, &moves));
@@ -274,8 +274,8 @@ fn a_long_row_is_a_heap() {
 fn a_frame_that_is_too_large_is_left_to_the_evaluator() {
     expect(
         &format!(
-            "{HELPERS}game g on board b {{ put(b, chain(b, \".\", {{p}}), \"#\") for p in cells(b, \".\") }}
-            sg put(board(12, 12, \"#\"), [(0, 0), (0, 1), (5, 5), (9, 2)], \".\")"
+            "{HELPERS}game g on board b {{ put(b, chain(b, \".\", {{p}}), \"z\") for p in cells(b, \".\") }}
+            sg put(board(12, 12, \"z\"), [(0, 0), (0, 1), (5, 5), (9, 2)], \".\")"
         ),
         json!([{"values": [1], "status": "computed"}]),
     );

@@ -220,7 +220,7 @@ fn definitions_are_shown_as_they_read_back() {
         let shown = results(&format!("show {game}"))[0]["source"].as_str().unwrap().to_owned();
         assert_eq!(run(&[], &shown).status, 0, "{shown}");
     }
-    assert!(text("show cram").contains("every rotation and reflection"));
+    assert!(text("show cram").contains("8 symmetries keep the rules"));
     assert!(
         text("game g on board b { replace \"..\" with \"#?\" }; show")
             .contains("mirroring top and bottom")
