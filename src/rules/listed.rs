@@ -13,6 +13,8 @@ pub struct Options<K> {
     pub weights: Vec<u32>,
     /// If not, the weights need mean nothing.
     pub wants_weights: bool,
+    /// Whether they are for a search in misère play.
+    pub is_misere: bool,
     /// The numbers of the moves that are asked for. A listing that keeps to them says whether more
     /// follow. Any other has them all.
     pub stage: Range<usize>,
@@ -27,6 +29,7 @@ impl<K> Default for Options<K> {
             ends: Vec::new(),
             weights: Vec::new(),
             wants_weights: true,
+            is_misere: false,
             stage: 0..usize::MAX,
             has_more: false,
         }

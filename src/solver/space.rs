@@ -231,6 +231,9 @@ impl Space {
 
     /// The key of a sum. Parts without a move are dropped, as they change nothing.
     pub fn sum(&mut self, mut parts: Parts, cx: &Cx) -> Result<Key> {
+        if parts.is_empty() {
+            return Ok(NOTHING);
+        }
         cx.budget.spend(60 + 15 * parts.len() as u64)?;
         if parts.len() > 1 {
             for index in (0..parts.len()).rev() {
@@ -402,6 +405,7 @@ impl Space {
             }
             listed.clear();
             listed.wants_weights = into.wants_weights && parts.len() == 1;
+            listed.is_misere = into.is_misere;
             self.list(part, mover, Cut::Whole, &mut listed, cx)?;
             if parts.len() == 1 {
                 into.append_whole(&listed, |parts| self.sum(parts.into(), cx).map(Some))?;
@@ -474,6 +478,7 @@ impl Domain for PackedOnly {
             return self.kind.options(at, mover, self.cut, into, cx);
         }
         self.listed.clear();
+        self.listed.is_misere = into.is_misere;
         let empty_only = |parts: &[Key]| Ok::<_, Error>(parts.is_empty().then_some(NOTHING));
         Ok(self.kind.options(at, mover, self.cut, &mut self.listed, cx)?
             && into.append_whole(&self.listed, empty_only)?)

@@ -25,8 +25,8 @@ pub(super) const PLANS: [&[SumStep]; 2] = [
             .only_if(forms::is_one_grounded),
         SumStep::within(QUICK_FORM, "forms", Solver::by_canonical_form).only_if(forms::suits_forms),
         SumStep::within(PATIENT, "table", heaps::by_normal_table),
-        SumStep::within(CHEAP, "duel", Solver::by_duel).only_if(forms::has_parts),
-        SumStep::within(8 * CHEAP, "cut-offs", Solver::by_normal_cut_offs)
+        SumStep::within(CHEAP, "duel", Solver::by_duel).only_if(forms::suits_duel),
+        SumStep::within(12 * CHEAP, "cut-offs", Solver::by_normal_cut_offs)
             .only_if(forms::is_one_grounded),
         SumStep::within(8 * CHEAP, "duel", Solver::by_duel).only_if(forms::has_parts),
         SumStep::within(6 * PATIENT, "duel", Solver::by_duel).only_if(forms::suits_duel),

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
+
 use super::logic::{ALWAYS, Atom, Logic, NEVER, Symbol, Test};
 use crate::budget::SECOND;
 
@@ -44,6 +46,8 @@ pub struct Action {
     /// In the order of their variables.
     pub writes: Vec<Write>,
     pub leaves: Leaves,
+    /// Where one of these fails before the move, the move is likely to end play. That only orders a search.
+    pub goes_on: Vec<Test>,
 }
 
 /// Tests in a form that does not depend on their order.
@@ -83,6 +87,11 @@ impl Demands {
 }
 
 impl Action {
+    /// How many tests both begin with.
+    fn common_tests(&self, other: &Self) -> usize {
+        self.tests.iter().zip(&other.tests).take_while(|(own, other)| own == other).count()
+    }
+
     /// Whether it is sure to change the position.
     pub fn always_changes(&self, logic: &Logic) -> bool {
         let demands = Demands::of(&self.tests, logic);
@@ -116,16 +125,47 @@ impl GroundRules {
         self.sides.iter().flat_map(|side| &side.actions)
     }
 
+    /// Works out when each action ends play. The tests that all the next player's actions begin with are
+    /// those of `end:`.
+    pub fn foresee_endings(&mut self) {
+        self.logic.allow(ANALYSIS / 4);
+        for side in 0..self.sides.len() {
+            let next = &self.sides[(side + 1) % self.sides.len()].actions;
+            let Some(first) = next.first() else { continue };
+            let common = next.iter().map(|other| first.common_tests(other)).min().unwrap_or(0);
+            // Any other test would cost more than it saves.
+            let is_clause = |test: &Test| self.logic.as_clause(*test).is_some();
+            let alive: Vec<_> = first.tests[..common].iter().copied().filter(is_clause).collect();
+            for action in &mut self.sides[side].actions {
+                let Some(writes) = action
+                    .writes
+                    .iter()
+                    .map(|write| Some((write.variable, write.symbol()?)))
+                    .collect::<Option<Vec<_>>>()
+                else {
+                    continue;
+                };
+                let mut done = HashMap::default();
+                let after = alive.iter().map(|&test| self.logic.given(test, &writes, &mut done));
+                action.goes_on = after
+                    .zip(&alive)
+                    .filter(|&(after, &before)| after != before && after != ALWAYS)
+                    .map(|(after, _)| after)
+                    .collect();
+                if self.logic.is_spent() {
+                    return action.goes_on.clear();
+                }
+            }
+        }
+    }
+
     /// Joins the tests that each action has to itself, as one diagram is gone through sooner than several.
     pub fn join_tests(&mut self) {
         let Self { logic, sides, .. } = self;
         logic.allow(ANALYSIS);
         for Moveset { actions, .. } in sides {
-            let common = |a: &Action, b: &Action| {
-                a.tests.iter().zip(&b.tests).take_while(|(a, b)| a == b).count()
-            };
             let shared: Vec<_> =
-                actions.windows(2).map(|pair| common(&pair[0], &pair[1])).collect();
+                actions.windows(2).map(|pair| pair[0].common_tests(&pair[1])).collect();
             for (index, action) in actions.iter_mut().enumerate() {
                 let first = shared
                     .iter()

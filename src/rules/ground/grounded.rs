@@ -226,6 +226,7 @@ impl Grounded {
         let fields =
             Some(Fields::of(&rules.logic.sizes)).filter(|fields| fields.words() <= MAX_WORDS)?;
         let images = symmetries(rules, candidates(&frame, rules.sides.len() == 2));
+        rules.foresee_endings();
         rules.join_tests();
         let joints = frame.neighbours().map(|neighbours| Joints { neighbours, is_inferred: false });
         let parts = rules.actions().any(|action| action.leaves == Leaves::Components);

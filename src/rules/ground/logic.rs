@@ -6,6 +6,7 @@ use std::hash::BuildHasher;
 use foldhash::HashMap;
 use foldhash::fast::{FixedState, RandomState};
 use indexmap::IndexSet;
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 pub type Test = u32;
@@ -112,6 +113,18 @@ impl Logic {
         self.peel(test).filter(|&(_, rest)| rest == ALWAYS).map(|(atom, _)| atom)
     }
 
+    /// The variables and symbols of which one must be met, if that is all that a test says.
+    pub fn as_clause(&self, mut test: Test) -> Option<Vec<(usize, Symbol)>> {
+        let mut literals = Vec::new();
+        while test > ALWAYS {
+            let Decision { variable, branches } = self.decision(test);
+            test = *branches.iter().filter(|&&branch| branch != ALWAYS).all_equal_value().ok()?;
+            let met = (0..).zip(branches).filter(|(_, branch)| **branch == ALWAYS);
+            literals.extend(met.map(|(symbol, _)| (*variable, symbol)));
+        }
+        (test == NEVER).then_some(literals)
+    }
+
     /// `yes` where `test` holds, and `no` elsewhere.
     pub fn choose(&mut self, test: Test, yes: Test, no: Test) -> Test {
         self.choose_below([test, yes, no], 0)
@@ -181,6 +194,31 @@ impl Logic {
 
     pub fn any(&mut self, tests: &[Test]) -> Test {
         tests.iter().rfold(NEVER, |any, &test| self.or(any, test))
+    }
+
+    /// The test where some variables, which come in order, have these symbols. `done` keeps the results for those.
+    pub fn given(
+        &mut self,
+        test: Test,
+        symbols: &[(usize, Symbol)],
+        done: &mut HashMap<Test, Test>,
+    ) -> Test {
+        let Decision { variable, mut branches } = self.decision(test).clone();
+        if symbols.last().is_none_or(|&(last, _)| last < variable) {
+            return test;
+        } else if let Some(&known) = done.get(&test) {
+            return known;
+        }
+        self.work = self.work.saturating_add(STEP);
+        let result = match symbols.iter().find(|(own, _)| *own == variable) {
+            Some(&(_, symbol)) => self.given(branches[usize::from(symbol)], symbols, done),
+            None => {
+                branches.iter_mut().for_each(|branch| *branch = self.given(*branch, symbols, done));
+                self.make(Decision { variable, branches })
+            }
+        };
+        done.insert(test, result);
+        result
     }
 
     /// The test with each atom replaced by its image. `done` keeps the results for one `image`.

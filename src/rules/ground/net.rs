@@ -213,6 +213,7 @@ impl Net {
                 tests: one.needs.iter().map(|&token| logic.atom(Atom::only(token, 1))).collect(),
                 writes: one.clears.iter().map(|&token| Write::fixed(token, 0)).collect(),
                 leaves: Leaves::Whole,
+                goes_on: Vec::new(),
             });
         }
         GroundRules { logic, sides, overstates_failure: false }

@@ -120,7 +120,10 @@ impl Sweep {
                         match step.code {
                             $($other)*
                             $(Code::$plain => each!(|a, b, c| Code::$plain.apply(a, b, c)),)*
-                            code => each!(|a, b, c| rarely(code, a, b, c)),
+                            // These are slow, and so are worked out only for the turns that are there.
+                            code => for turn in 0..TURNS {
+                                out[turn] = if turn as i64 <= more { rarely(code, a[turn], b[turn], c[turn])? } else { out[turn - 1] };
+                            },
                         }
                     };
                 }

@@ -24,7 +24,12 @@ pub struct Turns<D> {
 
 impl<D> Turns<D> {
     pub fn new(whole: D, play: Play, is_partizan: bool) -> Self {
-        Self { whole, play, is_partizan, listed: Options::default() }
+        Self {
+            whole,
+            play,
+            is_partizan,
+            listed: Options { is_misere: play == Play::Misere, ..Options::default() },
+        }
     }
 }
 

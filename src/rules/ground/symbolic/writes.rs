@@ -209,7 +209,12 @@ impl Walk<'_> {
             let last = std::iter::successors(Some(both), |&test| Some(logic.peel(test)?.1)).last();
             walk.when(&[if last <= Some(ALWAYS) { both } else { test }], &mut |walk| {
                 let tests = walk.tests.iter().copied().unique().collect();
-                walk.actions.push(Action { tests, writes: writes.clone(), leaves });
+                walk.actions.push(Action {
+                    tests,
+                    writes: writes.clone(),
+                    leaves,
+                    goes_on: Vec::new(),
+                });
                 (walk.actions.len() < MAX_ACTIONS).then_some(())
             })
         };

@@ -1,0 +1,264 @@
+//! The lister for any ground rules. A state has a field for each variable, and tests are decision diagrams.
+
+mod fields;
+mod program;
+mod prospects;
+
+use super::actions::{GroundRules, Leaves};
+use super::images::{Images, grouped};
+use super::lister::{Cut, Lister, Workspace};
+use super::symmetry::{Image, Symmetries};
+use crate::forms::Player;
+use crate::rules::{Key, Options, Stay};
+pub use fields::Fields;
+use fields::{lowest, ones, padded, with};
+use program::{Program, Slices};
+use prospects::{Family, Open};
+
+/// How the variables of a graph, or tokens, hang together. Each is one bit.
+pub struct Joints {
+    pub neighbours: Vec<Vec<usize>>,
+    /// Whether states fall apart there, whatever the actions say.
+    pub is_inferred: bool,
+}
+
+pub struct Flat<const W: usize> {
+    program: Program<W>,
+    stay: Stay,
+    images: Images<W>,
+    has_all_images: bool,
+    neighbours: Vec<[u64; W]>,
+    falls_apart: bool,
+}
+
+#[derive(Default)]
+pub struct Scratch {
+    /// The words of the options, and what each leaves.
+    words: Vec<u64>,
+    leaves: Vec<Leaves>,
+    slices: Slices,
+    open: Vec<Open>,
+}
+
+impl<const W: usize> Flat<W> {
+    pub fn new(
+        rules: &GroundRules,
+        symmetries: &Symmetries,
+        joints: Option<Joints>,
+        stay: Stay,
+    ) -> Self {
+        let fields = Fields::of(&rules.logic.sizes);
+        let share = |image: &Image, nibble: usize, value: u64| {
+            let mut share = [0; W];
+            let first = 4 * nibble / fields.width;
+            for variable in first..fields.count.min(first + 4 / fields.width) {
+                let symbol = image.symbol(variable, fields.get(&[value], variable - first));
+                fields.add(&mut share, image.variables[variable], symbol);
+            }
+            share
+        };
+        let images = grouped(&Vec::from_iter(&symmetries.images), |image| image.swaps_players);
+        let as_bits = |variables: &Vec<usize>| {
+            let mut bits = [0; W];
+            variables.iter().for_each(|&variable| fields.add(&mut bits, variable, 1));
+            bits
+        };
+        Self {
+            images: Images::new(fields.bytes(), &images, share),
+            has_all_images: symmetries.is_group,
+            neighbours: joints.iter().flat_map(|joints| &joints.neighbours).map(as_bits).collect(),
+            falls_apart: joints.is_some_and(|joints| joints.is_inferred),
+            program: Program::new(rules),
+            stay,
+        }
+    }
+
+    /// The variables that are there and are joined to `first`.
+    #[inline(always)]
+    fn component(&self, state: &[u64; W], first: usize) -> [u64; W] {
+        let mut waiting = [0; W];
+        waiting[first / 64 % W] = 1 << (first % 64);
+        let mut rest = with(*state, waiting, |all, first| all & !first);
+        while let Some(next) = lowest(&waiting).filter(|_| rest != [0; W]) {
+            waiting[next / 64 % W] ^= 1 << (next % 64);
+            waiting = with(waiting, with(self.neighbours[next], rest, |a, b| a & b), |a, b| a | b);
+            rest = with(rest, waiting, |a, b| a & !b);
+        }
+        with(*state, rest, |a, b| a ^ b)
+    }
+
+    #[inline(always)]
+    fn each_component(&self, mut state: [u64; W], mut visit: impl FnMut([u64; W])) {
+        while let Some(first) = lowest(&state) {
+            let part = self.component(&state, first);
+            state = with(state, part, |a, b| a ^ b);
+            visit(part);
+        }
+    }
+
+    #[inline(always)]
+    fn key_of(&self, state: [u64; W], workspace: &Workspace) -> Key {
+        let mut least = self.images.least_of_all(state, self.program.fields.bytes());
+        // In a group that is too large to list, going down while some image is less leaves only a few
+        // keys for positions that are alike.
+        let mut before = state;
+        while !self.has_all_images && least.state != before {
+            before = least.state;
+            let next = self.images.least_of_all(before, self.program.fields.bytes());
+            least.state = next.state;
+            least.is_negated ^= next.is_negated;
+        }
+        workspace.keys.key(workspace.lister, &least.state, least.is_negated)
+    }
+
+    /// Puts the state after each move into the scratch; `None` where the evaluator has to decide.
+    #[inline(always)]
+    fn make_moves(&self, state: &[u64; W], mover: Player, scratch: &mut Scratch) -> Option<()> {
+        scratch.words.clear();
+        scratch.leaves.clear();
+        let mut is_decided = !self.program.holds(self.program.side(mover).fails, state);
+        scratch.slices.fill(state, self.program.fields);
+        self.program.each_move(
+            state,
+            mover,
+            &scratch.slices,
+            #[inline(always)]
+            |one| {
+                let mut next = with(with(*state, one.kept, |a, b| a & b), one.added, |a, b| a | b);
+                for &(variable, symbol, test) in &one.cases {
+                    self.program.fields.add(
+                        &mut next,
+                        variable,
+                        if self.program.holds(test, state) { symbol } else { 0 },
+                    );
+                }
+                let stays = match one.leaves {
+                    Leaves::Nothing => false,
+                    Leaves::Whole => next == *state,
+                    Leaves::Component(root) => {
+                        next = self.component(&next, root);
+                        next == *state
+                    }
+                    Leaves::Components => {
+                        let is_inside = with(next, *state, |a, b| a & b) == *state;
+                        is_inside
+                            && lowest(state)
+                                .is_some_and(|first| self.component(&next, first) == *state)
+                    }
+                };
+                is_decided &= !stays || self.stay != Stay::Unsaid;
+                if !stays || self.stay == Stay::Move {
+                    scratch.words.extend(next);
+                    scratch.leaves.push(one.leaves);
+                }
+            },
+        );
+        is_decided.then_some(())
+    }
+
+    #[inline(always)]
+    fn list(
+        &self,
+        state: [u64; W],
+        mover: Player,
+        cut: Cut,
+        into: &mut Options<Key>,
+        workspace: &mut Workspace,
+    ) -> Option<u64> {
+        let mut scratch = std::mem::take(&mut workspace.scratch.flat);
+        self.make_moves(&state, mover, &mut scratch)?;
+        let splits = self.falls_apart && cut == Cut::Apart;
+        let is_weighed = into.wants_weights && !splits;
+        let count = scratch.leaves.len();
+        // Moves are counted for all options at once, so with weights nothing is gained by stages.
+        let stage = if is_weighed {
+            0..count
+        } else {
+            into.stage.start.min(count)..into.stage.end.min(count)
+        };
+        into.has_more = stage.end < count;
+        let options = &scratch.words.as_chunks::<W>().0[stage.clone()];
+        let first = into.parts.len();
+        for (options, leaves) in options.chunks(64).zip(scratch.leaves[stage].chunks(64)) {
+            let family = Family { program: &self.program, state: &state, options };
+            let prospects = match is_weighed {
+                true => {
+                    Some(family.prospects(into.is_misere, &mut scratch.slices, &mut scratch.open))
+                }
+                false => None,
+            };
+            for (index, (&option, &leaves)) in options.iter().zip(leaves).enumerate() {
+                if splits || leaves == Leaves::Components {
+                    self.each_component(
+                        option,
+                        #[inline(always)]
+                        |part| into.add_part(self.key_of(part, workspace), ones(&part)),
+                    );
+                } else if leaves != Leaves::Nothing
+                    && let Some(weight) =
+                        prospects.as_ref().map_or(Some(1), |own| own.weight(index, mover))
+                {
+                    into.add_part(self.key_of(option, workspace), weight);
+                }
+                into.close();
+            }
+        }
+        workspace.scratch.flat = scratch;
+        let steps = self.program.side(mover).work;
+        Some(
+            100 + steps * if is_weighed { 5 } else { 1 }
+                + 30 * W as u64 * (into.parts.len() - first) as u64,
+        )
+    }
+
+    fn moves(&self, state: &[u64], mover: Player) -> i64 {
+        let mut count = 0;
+        let mut slices = Slices::default();
+        slices.fill::<W>(&padded(state), self.program.fields);
+        self.program.each_move(&padded(state), mover, &slices, |_| count += 1);
+        count
+    }
+}
+
+impl<const W: usize> Lister for Flat<W> {
+    fn key(&self, state: &[u64], workspace: &mut Workspace) -> Key {
+        self.key_of(padded(state), workspace)
+    }
+
+    fn parts(&self, state: &[u64], cut: Cut, workspace: &mut Workspace) -> Vec<Key> {
+        if !self.falls_apart || cut == Cut::Whole {
+            return vec![self.key(state, workspace)];
+        }
+        let mut parts = Vec::new();
+        self.each_component(padded(state), |part| parts.push(self.key_of(part, workspace)));
+        parts
+    }
+
+    fn options(
+        &self,
+        state: &[u64],
+        mover: Player,
+        cut: Cut,
+        into: &mut Options<Key>,
+        workspace: &mut Workspace,
+    ) -> Option<u64> {
+        workspace.simd.run(
+            #[inline(always)]
+            || self.list(padded(state), mover, cut, into, workspace),
+        )
+    }
+
+    fn size(&self, state: &[u64]) -> u32 {
+        match self.neighbours.is_empty() {
+            true => Player::BOTH[..self.program.sides.len()]
+                .iter()
+                .map(|&mover| self.moves(state, mover) as u32)
+                .sum(),
+            false => ones(&padded::<W>(state)),
+        }
+    }
+
+    fn lead(&self, state: &[u64]) -> i64 {
+        self.moves(state, Player::Left) - self.moves(state, Player::Right)
+    }
+}
