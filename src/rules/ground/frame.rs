@@ -214,6 +214,17 @@ impl Member {
             }
             (Places::Graph(skeleton), Value::Graph(graph)) => skeleton.read(graph),
             (shape, _) if Places::of(value, form).as_ref() != Some(shape) => None,
+            (shape, Value::Text(text)) => {
+                let is_row = matches!(shape, Places::String(_));
+                let cells = self
+                    .alphabet
+                    .iter()
+                    .flat_map(|symbol| symbol.as_text().ok()?.chars().next())
+                    .collect_vec();
+                let symbol =
+                    |cell: char| Some(cells.iter().position(|&own| own == cell)? as Symbol);
+                text.chars().filter(|&cell| is_row || cell != '/').map(symbol).collect()
+            }
             (shape, _) => items(value, shape)?.iter().map(|item| self.symbol(item)).collect(),
         }
     }

@@ -23,8 +23,8 @@ const MAX_DEPTH: usize = 5000;
 /// Most searched positions have an option that is known to win, so the first few are looked up before the
 /// rest are even listed.
 const STAGES: [Range<usize>; 2] = [0..8, 8..usize::MAX];
-/// The positions between two looks at what the other threads have done.
-const STINT: u64 = 64;
+/// The work between two looks at what the other threads have done.
+const STINT: u64 = 64_000;
 
 /// A position is not marked as busy within this many moves of the longest line of play.
 const SHALLOW: usize = 4;
@@ -101,9 +101,10 @@ pub struct Worker<'a, K: Words> {
     /// The least depth at which a question has been answered by searching.
     pub reached: usize,
     pub positions: u64,
-    /// What the crew has not been told yet.
+    /// The entries that the crew has not been told of, and the work and positions that it has.
     new_entries: u64,
     told_work: u64,
+    told_positions: u64,
 }
 
 impl<'a, K: Words> Worker<'a, K> {
@@ -125,12 +126,12 @@ impl<'a, K: Words> Worker<'a, K> {
             pending: Vec::new(),
             parts: Vec::new(),
             line: Vec::new(),
-
             longest: 0,
             reached: usize::MAX,
             positions: 0,
             new_entries: 0,
-            told_work: 0,
+            told_work: cx.budget.spent(),
+            told_positions: 0,
         }
     }
 
@@ -236,7 +237,7 @@ impl<'a, K: Words> Worker<'a, K> {
                 return Err(Stop::Unsuited);
             }
         }
-        if self.positions.is_multiple_of(STINT) { self.confer() } else { Ok(()) }
+        if self.cx.budget.spent() >= self.told_work + STINT { self.confer() } else { Ok(()) }
     }
 
     #[cold]
@@ -254,11 +255,12 @@ impl<'a, K: Words> Worker<'a, K> {
             }
             None if self.crew.is_over() => return Err(Stop::Pause),
             None => {
-                let told = std::mem::replace(&mut self.told_work, budget.spent());
-                self.crew.work.fetch_add(budget.spent() - told, Relaxed);
-                self.crew.positions.fetch_add(STINT, Relaxed);
+                self.crew.work.fetch_add(budget.spent() - self.told_work, Relaxed);
+                self.crew.positions.fetch_add(self.positions - self.told_positions, Relaxed);
             }
         }
+        self.told_work = budget.spent();
+        self.told_positions = self.positions;
         if !self.has_company {
             return Ok(());
         }

@@ -255,6 +255,11 @@ impl Explorer {
         self.too_hard.is_some_and(|(hard, allowed)| hard == key && work <= allowed)
     }
 
+    fn is_beyond_cut_offs(&self, key: Key, cx: &Cx) -> bool {
+        let is_grounded = self.space.parts(key).iter().all(|&part| self.space.is_grounded(part));
+        is_grounded && !self.loops && self.is_too_hard(key, cx.budget.patient(FULL))
+    }
+
     fn cut_offs(&mut self, key: Key, want: Want, work: u64, cx: &Cx) -> Result<Verdict> {
         if self.grain == Grain::Apart {
             let parts = self.space.split(key, Cut::Apart);
@@ -303,7 +308,9 @@ impl Explorer {
             }
             Some(Verdict::Cycle) => self.loops = true,
             Some(Verdict::TooHard) => {
-                cx.budget.waste(cx.budget.spent() - started);
+                // After a short try, another search mostly succeeds.
+                let lost = cx.budget.spent() - started;
+                cx.budget.waste(if work < SECOND / 2 { lost / 32 } else { lost });
                 self.too_hard = Some((key, work));
             }
             Some(Verdict::Unsuited) | None => {}
@@ -380,6 +387,10 @@ impl Explorer {
         if want == Want::Outcome && !self.loops {
             self.try_outcomes(&open, cx)?;
             open.retain(|&key| !self.known(key).answers(want));
+        }
+        // Play has shown no sign of looping, and the other searches get far less far than cut-offs did.
+        if open.iter().all(|&key| self.is_beyond_cut_offs(key, cx)) && !open.is_empty() {
+            return Ok(());
         }
         if let Some(&key) = open.last().filter(|_| want == Want::Outcome) {
             self.search.try_dense(key, &mut self.space, cx)?;

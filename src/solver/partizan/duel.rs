@@ -50,7 +50,10 @@ impl Boards<'_> {
         } else if (weight <= LIGHT || valuer.forms.get(key).is_some())
             && let Some(form) = valuer.of_part(part, cx)?
         {
+            let before = cx.budget.spent();
             state.rest = valuer.arena.add(state.rest, form, cx.budget)?;
+            // New sums here are far apart in the arena, and miss the cache at every step.
+            cx.budget.spend(4 * (cx.budget.spent() - before))?;
         } else {
             state.heavy.push(part);
         }

@@ -151,11 +151,10 @@ impl Grounder<'_> {
                 Some(Symbolic::list(around.iter().map(vertex).collect()))
             }),
             (Tool::Remove, [gone]) => {
-                let items = if gone.bracket().is_some() {
-                    self.items(gone)?
-                } else {
-                    vec![(ALWAYS, gone.clone())]
-                };
+                let is_several =
+                    gone.bracket().is_some() || matches!(gone.known(), Some(Value::Tuple(_)));
+                let items =
+                    if is_several { self.items(gone)? } else { vec![(ALWAYS, gone.clone())] };
                 let mut vertices = graph.vertices.clone();
                 for (name, goes) in self.names(items)? {
                     vertices
