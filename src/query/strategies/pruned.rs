@@ -32,8 +32,9 @@ pub fn attempt(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Resu
         _ if is_normal && inferred.is_some_and(|inferred| inferred.are_heaps) => {
             return Ok(Attempt::PASS);
         }
-        _ if is_normal && (inferred.is_some() || falls_apart) => work,
-        Want::Outcome if inferred.is_some() => work,
+        _ if is_normal && (falls_apart || inferred.is_some_and(|inferred| inferred.parts)) => work,
+        Want::Outcome if inferred.is_some() => work.min(cx.budget.scaled(6 * PATIENT)),
+        Want::Value if is_normal && inferred.is_some() => work.min(cx.budget.patient(PATIENT)),
         // A list that fits a key has compiled moves, which get far in that time.
         Want::Outcome if side.explorer.is_packed(&question.farthest) => {
             cx.budget.patient(2 * PATIENT)

@@ -204,11 +204,11 @@ impl<const W: usize> Flat<W> {
             }
         }
         workspace.scratch.flat = scratch;
-        let steps = self.program.side(mover).work;
-        Some(
-            100 + steps * if is_weighed { 5 } else { 1 }
-                + 30 * W as u64 * (into.parts.len() - first) as u64,
-        )
+        let steps = self.program.side(mover).work * if is_weighed { 5 } else { 1 };
+        // Finding components takes a step for each variable, and a key of several words is shelved.
+        let flood = if self.neighbours.is_empty() { 0 } else { W as u64 * u64::from(ones(&state)) };
+        let each = flood + if W == 1 { 30 } else { 200 };
+        Some(100 + steps + each * (into.parts.len() - first) as u64)
     }
 
     fn moves(&self, state: &[u64], mover: Player) -> i64 {
@@ -249,13 +249,7 @@ impl<const W: usize> Lister for Flat<W> {
     }
 
     fn size(&self, state: &[u64]) -> u32 {
-        match self.neighbours.is_empty() {
-            true => Player::BOTH[..self.program.sides.len()]
-                .iter()
-                .map(|&mover| self.moves(state, mover) as u32)
-                .sum(),
-            false => ones(&padded::<W>(state)),
-        }
+        state.iter().map(|word| word.count_ones()).sum()
     }
 
     fn lead(&self, state: &[u64]) -> i64 {

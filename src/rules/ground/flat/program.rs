@@ -216,9 +216,12 @@ impl<const W: usize> Program<W> {
             } else {
                 slices.any(&check.clause) != 0
             };
-            match holds {
-                true => tree.moves[moves.clone()].iter().for_each(&mut visit),
-                false => next = *otherwise,
+            if !holds {
+                next = *otherwise;
+                continue;
+            }
+            for one in &tree.moves[moves.clone()] {
+                visit(one);
             }
         }
     }
