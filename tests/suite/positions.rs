@@ -223,7 +223,7 @@ fn definitions_are_shown_as_they_read_back() {
     assert!(text("show cram").contains("8 symmetries keep the rules"));
     assert!(
         text("game g on board b { replace \"..\" with \"#?\" }; show")
-            .contains("mirroring top and bottom")
+            .contains("; 2 symmetries keep the rules")
     );
     assert!(text("use cram; solve \"../.#\"").contains(". .  →  # #"));
 }
