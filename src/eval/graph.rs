@@ -11,6 +11,7 @@ use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 
 use crate::diagnostic::{Error, Result};
+use crate::number::ones;
 
 /// The most vertices, and the most edges.
 pub const MAX_GRAPH: usize = 100_000;
@@ -23,15 +24,6 @@ fn has(bits: &[u64], at: usize) -> bool {
 
 fn flip(bits: &mut [u64], at: usize) {
     bits[at / 64] ^= 1 << (at % 64);
-}
-
-fn ones(bits: &[u64]) -> impl Iterator<Item = usize> {
-    bits.iter().enumerate().flat_map(|(word, &bits)| {
-        let rests = std::iter::successors(Some(bits), |rest| Some(rest & rest.wrapping_sub(1)));
-        rests
-            .take_while(|&rest| rest != 0)
-            .map(move |rest| 64 * word + rest.trailing_zeros() as usize)
-    })
 }
 
 #[derive(Debug)]

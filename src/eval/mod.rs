@@ -36,7 +36,7 @@ pub use model::{
     Constant, Function, GameDef, GameRef, Item, Kind, Loops, Node, Op, Part, Position, Scope,
     Typing, Value,
 };
-pub use operate::{arith, relate};
+pub use operate::{arith, offset, relate};
 pub use resolve::Resolver;
 pub use run::Frame;
 pub use scope::no_game;

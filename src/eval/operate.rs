@@ -156,7 +156,7 @@ pub fn except(left: Value, right: Value, cx: &Cx) -> Result<Value> {
 }
 
 /// The place of an item that is counted from 0, or back from -1.
-pub(super) fn offset(at: &Value, length: usize) -> Result<usize> {
+pub fn offset(at: &Value, length: usize) -> Result<usize> {
     let at: Int = at.clone().into_int()?;
     let from_start: Int = if at.is_negative() { &at + length as i64 } else { at.clone() };
     from_start.to_usize().filter(|&place| place < length).ok_or_else(|| {

@@ -72,3 +72,14 @@ pub fn mex(values: impl IntoIterator<Item = u64>) -> u64 {
     }
     64 + seen.iter().take_while(|&&mark| mark).count() as u64
 }
+
+/// The places of the bits that are set in some words, the lowest first.
+#[inline]
+pub fn ones(bits: &[u64]) -> impl Iterator<Item = usize> {
+    bits.iter().enumerate().flat_map(|(word, &bits)| {
+        let rests = std::iter::successors(Some(bits), |rest| Some(rest & rest.wrapping_sub(1)));
+        rests
+            .take_while(|&rest| rest != 0)
+            .map(move |rest| 64 * word + rest.trailing_zeros() as usize)
+    })
+}

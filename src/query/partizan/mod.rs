@@ -20,7 +20,7 @@ use crate::solver::{Outcome, PartizanOutcome, Play, Want};
 pub(super) const PLANS: [&[SumStep]; 2] = [
     &[
         SumStep::within(CHEAP, "table", heaps::by_normal_table),
-        // For one board neither of these two is always the quicker, so they take turns.
+        // For one grounded position neither cut-offs nor the duel is always the quicker, so they take turns.
         SumStep::within(CHEAP, "cut-offs", Solver::by_normal_cut_offs)
             .only_if(forms::is_one_grounded),
         SumStep::within(QUICK_FORM, "forms", Solver::by_canonical_form).only_if(forms::suits_forms),

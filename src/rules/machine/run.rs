@@ -329,7 +329,7 @@ impl State {
 
     /// Keeps a halt for the caller. A fault in the rules is met again by the exact evaluator.
     fn kept<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.halt = Some(error).filter(|e| !matches!(e, Error::Bad(_)))).ok()
+        result.map_err(|error| self.halt = Some(error).filter(|error| !error.is_fault())).ok()
     }
 
     #[inline(never)]

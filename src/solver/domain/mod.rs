@@ -48,7 +48,7 @@ pub trait Domain {
 /// Makes a kind on another thread.
 pub type Maker = Box<dyn Fn() -> Box<dyn Kind> + Sync>;
 
-/// A kind of position whose members are packed into keys below 2^63, and have compiled moves. `space.rs`
+/// A kind of position whose members are packed into keys below 2^63, and have compiled moves. `space/`
 /// numbers those that it declines, and leaves their moves to the evaluator.
 pub trait Kind {
     fn pack(&self, position: &Position) -> Option<Key>;

@@ -1,7 +1,7 @@
 //! Misère values and genera, from canonical forms.
 
 use super::Explorer;
-use crate::diagnostic::{Error, Halt, Result};
+use crate::diagnostic::{Result, unless_faulty_or_full};
 use crate::eval::Cx;
 use crate::solver::fold::{Algebra, Fold};
 use crate::solver::misere::Forms;
@@ -58,10 +58,7 @@ impl Explorer {
         }
         let attempt =
             || self.form(key, cx)?.map(|form| job(&mut self.misere.forms, form)).transpose();
-        let result = match cx.budget.attempt(work, attempt) {
-            Err(Error::Bad(_) | Error::Halt(Halt::Memory)) => None,
-            other => other?.flatten(),
-        };
+        let result = unless_faulty_or_full(cx.budget.attempt(work, attempt))?.flatten().flatten();
         if result.is_none() {
             self.misere.failed_work = allowed;
             self.misere.failed_size = size;

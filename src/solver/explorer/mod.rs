@@ -437,7 +437,7 @@ impl Explorer {
 /// ends that search.
 fn forgive<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
-        Err(error @ Error::Bad(_)) if !error.is(Fault::TooMany) => Ok(None),
+        Err(error) if error.is_fault() && !error.is(Fault::TooMany) => Ok(None),
         other => other.map(Some),
     }
 }

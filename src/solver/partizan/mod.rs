@@ -1,5 +1,5 @@
 //! The engines for games in which the players' moves differ. Cycles, growth and misère sums need
-//! none of their own: `space.rs` makes the turn part of the position, for the ordinary searches.
+//! none of their own: `space/` makes the turn part of the position, for the ordinary searches.
 
 mod duel;
 mod outcome;

@@ -8,21 +8,14 @@ use itertools::Itertools;
 use super::Grounder;
 use super::value::{Items, Symbolic, is_stand_in};
 use crate::diagnostic::Result;
-use crate::eval::{Board, Builtin, Frame, Node, Op, Tool, Value};
+use crate::eval::{Board, Builtin, Cx, Frame, Node, Op, Tool, Value, offset};
 use crate::number::Int;
 use crate::rules::ground::logic::{ALWAYS, NEVER};
 use crate::syntax::ast::{Arith, Bracket};
 
-/// The place that an index stands for among so many items.
-fn place(index: &Value, length: usize) -> Option<usize> {
-    let index = index.clone().into_int().ok()?.to_i64()?;
-    let place = if index < 0 { index + length as i64 } else { index };
-    usize::try_from(place).ok().filter(|&place| place < length)
-}
-
 impl Grounder<'_> {
     /// What the evaluator gives for the operation of `node` on these values.
-    fn run(cx: &crate::eval::Cx, node: &Node, values: &[Value]) -> Result<Value> {
+    fn run(cx: &Cx, node: &Node, values: &[Value]) -> Result<Value> {
         let operands = values.iter().map(|value| node.beside(Op::Const(value.clone()))).collect();
         let op = node.op.with_children(operands).expect("it evaluates each operand once");
         node.beside(op).value(&mut Frame::default(), cx)
@@ -136,9 +129,7 @@ impl Grounder<'_> {
                 let mut list = list.clone();
                 for change in changes.chunks(2) {
                     let items = self.items(&list)?;
-                    list = self.edit(&items, &change[0], |items, place| {
-                        items[place].1 = change[1].clone()
-                    })?;
+                    list = self.put(&items, &change[0], &change[1])?;
                 }
                 return Some(list);
             }
@@ -219,20 +210,14 @@ impl Grounder<'_> {
         Some(item)
     }
 
-    /// The list after `change` at an index.
-    fn edit(
-        &mut self,
-        items: &Items,
-        index: &Symbolic,
-        change: impl Fn(&mut Items, usize),
-    ) -> Option<Symbolic> {
+    /// The list with `item` at an index.
+    fn put(&mut self, items: &Items, index: &Symbolic, item: &Symbolic) -> Option<Symbolic> {
         self.spread(index, |this, index| {
             let mut items = this.full(items)?.clone();
-            let Some(place) = place(&index, items.len()) else {
-                this.fail(ALWAYS);
+            let Some(place) = this.attempt(ALWAYS, offset(&index, items.len()))? else {
                 return Some(Symbolic::nothing());
             };
-            change(&mut items, place);
+            items[place].1 = item.clone();
             Some(Symbolic::list(items))
         })
     }

@@ -11,6 +11,7 @@ use super::Tiles;
 use super::kernel::{Kernel, Tally};
 use super::pieces::{Spot, Way};
 use crate::forms::Player;
+use crate::number::ones;
 use crate::rules::ground::lister::{Cut, Workspace, contested};
 use crate::rules::{Key, Options};
 
@@ -53,15 +54,6 @@ pub fn number(state: &[u64]) -> UBig {
 fn words(number: &UBig) -> Vec<u64> {
     let word = |bytes: &[u8]| bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
     number.to_le_bytes().chunks(8).map(word).collect()
-}
-
-fn ones(words: &[u64]) -> impl Iterator<Item = usize> {
-    words.iter().enumerate().flat_map(|(index, &word)| {
-        let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-        rests
-            .take_while(|&rest| rest != 0)
-            .map(move |rest| 64 * index + rest.trailing_zeros() as usize)
-    })
 }
 
 impl Tiles {

@@ -3,6 +3,8 @@
 //! A small position of the first game is packed into its key by its [`Kind`]. All others, and sums, are
 //! numbered as they appear. Their keys mean nothing to another thread.
 
+mod view;
+
 use std::rc::Rc;
 
 use foldhash::HashMap;
@@ -10,13 +12,15 @@ use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 use smallvec::{SmallVec, smallvec};
 
-use super::domain::{Domain, Fork, Kind, kind_of};
-use crate::diagnostic::{Error, Result, unless_faulty};
+use super::domain::{Kind, kind_of};
+use crate::diagnostic::{Result, unless_faulty};
 use crate::eval::{Cx, Position};
 use crate::forms::Player;
 use crate::rules::{Cut, GROUNDED, Options, Ruleset};
 
 pub use crate::rules::Key;
+pub use view::{Grain, View};
+
 /// A position, and the number of its game within the space.
 pub type Component = (usize, Position);
 pub type Parts = SmallVec<[Key; 4]>;
@@ -163,10 +167,11 @@ impl Space {
     /// more work than it got at first.
     fn ungrounded(&self, key: Key) -> Option<Position> {
         let [only] = self.parts(key)[..] else { return None };
-        let (game, position) = self.component(only).filter(|_| self.simplifies)?;
-        let rules = &self.games[0];
-        (game == 0 && rules.may_ground_at_need(&position) && !self.is_grounded(only))
-            .then_some(position)
+        if !self.simplifies || self.is_grounded(only) {
+            return None;
+        }
+        let (game, position) = self.component(only)?;
+        (game == 0 && self.games[0].may_ground_at_need(&position)).then_some(position)
     }
 
     pub fn may_ground(&self, key: Key) -> bool {
@@ -443,108 +448,5 @@ impl Space {
             options[first..].iter_mut().for_each(|option| *option = self.with_turn(*option, next));
         }
         Ok(())
-    }
-
-    /// Traps are known only here, so with those no other thread can help.
-    fn fork(&self, cut: Cut) -> Option<Fork<Key>> {
-        let has_traps = self.games.iter().any(|game| game.has_traps());
-        let make = self.kind.as_ref().filter(|_| !has_traps)?.maker()?;
-        Some(Box::new(move || {
-            Box::new(PackedOnly { kind: make(), cut, listed: Options::default() })
-        }))
-    }
-}
-
-/// What another thread can do in a space.
-struct PackedOnly {
-    kind: Box<dyn Kind>,
-    cut: Cut,
-    listed: Options<Key>,
-}
-
-impl Domain for PackedOnly {
-    type Key = Key;
-
-    fn options(
-        &mut self,
-        at: Key,
-        mover: Player,
-        into: &mut Options<Key>,
-        cx: &Cx,
-    ) -> Result<bool> {
-        if !Space::is_packed(at) {
-            return Ok(false);
-        } else if self.cut == Cut::Apart {
-            return self.kind.options(at, mover, self.cut, into, cx);
-        }
-        self.listed.clear();
-        self.listed.is_misere = into.is_misere;
-        let empty_only = |parts: &[Key]| Ok::<_, Error>(parts.is_empty().then_some(NOTHING));
-        Ok(self.kind.options(at, mover, self.cut, &mut self.listed, cx)?
-            && into.append_whole(&self.listed, empty_only)?)
-    }
-
-    fn size(&self, at: Key) -> u32 {
-        if Space::is_packed(at) { self.kind.size(at) } else { 0 }
-    }
-
-    fn unsigned(&self, at: Key) -> (Key, bool) {
-        if Space::is_packed(at) { self.kind.unsigned(at) } else { (at, false) }
-    }
-}
-
-/// How a search takes the options of a space.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Grain {
-    /// Each as its parts.
-    Apart,
-    /// Each as one position.
-    Whole,
-    /// The same, with the turn in its key.
-    InTurn,
-}
-
-/// A space as a domain.
-pub struct View<'a>(pub &'a mut Space, pub Grain);
-
-impl Domain for View<'_> {
-    type Key = Key;
-
-    #[inline]
-    fn options(
-        &mut self,
-        at: Key,
-        mover: Player,
-        into: &mut Options<Key>,
-        cx: &Cx,
-    ) -> Result<bool> {
-        match self.1 {
-            Grain::Apart => self.0.list(at, mover, Cut::Apart, into, cx)?,
-            Grain::Whole => self.0.list_whole(at, mover, into, cx)?,
-            Grain::InTurn => {
-                debug_assert!(into.is_all_singles());
-                self.0.expand(at, &mut into.parts, cx)?;
-                into.singles = into.parts.len();
-            }
-        }
-        Ok(true)
-    }
-
-    #[inline]
-    fn size(&self, at: Key) -> u32 {
-        self.0.size(at)
-    }
-
-    #[inline]
-    fn unsigned(&self, at: Key) -> (Key, bool) {
-        self.0.unsigned(at)
-    }
-
-    fn fork(&self) -> Option<Fork<Key>> {
-        match self.1 {
-            Grain::Apart => self.0.fork(Cut::Apart),
-            Grain::Whole => self.0.fork(Cut::Whole),
-            Grain::InTurn => None,
-        }
     }
 }
