@@ -8,7 +8,7 @@ use super::value::Symbolic;
 use crate::eval::{Board, Value};
 use crate::rules::ground::actions::{Action, Demands, Leaves, Write};
 use crate::rules::ground::frame::{Member, Places, Skeleton};
-use crate::rules::ground::logic::{ALWAYS, Atom, NEVER, Test};
+use crate::rules::ground::logic::{ALWAYS, Atom, Logic, NEVER, Test};
 use crate::syntax::ast::Bracket;
 
 /// A move with at most so many different results becomes an action for each.
@@ -22,6 +22,36 @@ pub struct Change {
     member: usize,
     place: usize,
     to: Symbolic,
+}
+
+/// One way in which a write can turn out: a fixed symbol, or no change.
+struct Way {
+    test: Test,
+    write: Option<Write>,
+}
+
+impl Way {
+    /// One for each symbol that the variable may get. That suits a stone of any colour that is moved.
+    fn by_symbol(write: &Write) -> Vec<Self> {
+        let way = |&(symbol, test)| Self { test, write: Some(Write::fixed(write.variable, symbol)) };
+        write.cases.iter().map(way).collect()
+    }
+
+    /// The same for the symbols that are new to it, and one for keeping what it has. That suits a stone
+    /// that lands in one of several cells.
+    fn by_change(write: &Write, logic: &mut Logic) -> Vec<Self> {
+        let mut ways = Self::by_symbol(write);
+        if write.symbol().is_none() {
+            let mut keeps = NEVER;
+            for (way, &(symbol, test)) in ways.iter_mut().zip(&write.cases) {
+                let has_it = logic.atom(Atom::only(write.variable, symbol));
+                keeps = logic.choose(test, has_it, keeps);
+                way.test = logic.but(test, has_it);
+            }
+            ways.push(Self { test: keeps, write: None });
+        }
+        ways
+    }
 }
 
 impl Walk<'_> {
@@ -223,7 +253,11 @@ impl Walk<'_> {
                 (walk.actions.len() < MAX_ACTIONS).then_some(())
             })
         };
-        match self.results(cube, is_legal, &writes) {
+        let by_symbol = writes.iter().map(Way::by_symbol).collect_vec();
+        let logic = &mut self.grounder.logic;
+        let by_change = writes.iter().map(|write| Way::by_change(write, logic)).collect_vec();
+        let results = [by_symbol, by_change].map(|ways| self.results(cube, is_legal, &ways));
+        match results.into_iter().flatten().min_by_key(Vec::len) {
             Some(results) => {
                 results.into_iter().try_for_each(|(test, writes)| add(test, writes, self))
             }
@@ -236,23 +270,19 @@ impl Walk<'_> {
         &mut self,
         cube: Test,
         is_legal: Test,
-        writes: &[Write],
+        writes: &[Vec<Way>],
     ) -> Option<Vec<(Test, Vec<Write>)>> {
         let mut results = vec![(is_legal, Vec::new())];
-        for write in writes {
-            if write.symbol().is_some() {
-                results.iter_mut().for_each(|(_, fixed)| fixed.push(write.clone()));
+        for ways in writes {
+            if let [Way { test: ALWAYS, write }] = &ways[..] {
+                results.iter_mut().for_each(|(_, fixed)| fixed.extend(write.clone()));
                 continue;
             }
             let mut finer = Vec::new();
-            for ((before, fixed), &(symbol, test)) in results.iter().cartesian_product(&write.cases)
-            {
-                let both = self.grounder.logic.and(*before, test);
+            for ((before, fixed), way) in results.iter().cartesian_product(ways) {
+                let both = self.grounder.logic.and(*before, way.test);
                 if self.grounder.logic.and(cube, both) != NEVER {
-                    finer.push((
-                        both,
-                        [&fixed[..], &[Write::fixed(write.variable, symbol)]].concat(),
-                    ));
+                    finer.push((both, fixed.iter().chain(&way.write).cloned().collect()));
                 }
             }
             results = Some(finer).filter(|finer| finer.len() <= MAX_RESULTS)?;
