@@ -207,8 +207,8 @@ impl Algebra<'_> {
         Ok(Dfa { vars, next: next.collect(), accepts: dfa.accepts.clone() })
     }
 
-    /// How many numbers below `end` an automaton in one variable accepts.
-    pub fn count_below(&self, dfa: &Dfa, end: &Int) -> Result<Int> {
+    /// The numbers below `end` that an automaton in one variable accepts.
+    pub fn tally_below(&self, dfa: &Dfa, end: &Int) -> Result<crate::number::Tally> {
         let row = |state: u32| {
             dfa.row(state).iter().cycle().take(self.base).map(|&to| to as usize).collect()
         };
@@ -216,9 +216,15 @@ impl Algebra<'_> {
             (0..dfa.states() as u32).map(row).collect(),
             dfa.accepts.iter().map(|&accepts| accepts.into()).collect(),
         );
-        let mut counts =
-            super::Dfao { base: self.base, next, terms }.count_below(end, self.budget)?;
-        Ok(counts.remove(&Int::ONE).unwrap_or(Int::ZERO))
+        let tallies =
+            super::Dfao { base: self.base, next, terms }.tallies_below(end, self.budget)?;
+        let mut all = crate::number::Tally::default();
+        tallies
+            .into_iter()
+            .zip(&dfa.accepts)
+            .filter(|own| *own.1)
+            .for_each(|own| all.include(own.0));
+        Ok(all)
     }
 
     /// The values of `vars` in a shortest accepted tuple. For one variable it is the least number.

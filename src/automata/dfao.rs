@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 
 use crate::budget::Budget;
 use crate::diagnostic::Result;
-use crate::number::{Int, add_count};
+use crate::number::{Int, Tally, add_count};
 
 /// It starts in state 0, which a leading zero does not leave.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,29 +67,30 @@ impl Dfao {
         self.terms[self.state(n)]
     }
 
+    /// For each state, the numbers below `end` that lead to it.
+    pub(super) fn tallies_below(&self, end: &Int, budget: &Budget) -> Result<Vec<Tally>> {
+        let base = self.base as i64;
+        // By state, the prefixes that are already smaller than the same prefix of `end`.
+        let mut smaller = vec![Tally::default(); self.next.len()];
+        let mut equal = (0, Tally::of(Int::ZERO));
+        for digit in end.digits(&base.into()).iter().rev().map(Int::clamped) {
+            budget.spend(40 * end.cost() * (self.next.len() * self.base) as u64)?;
+            let mut longer = vec![Tally::default(); self.next.len()];
+            let rows = self.next.iter().map(Vec::as_slice).zip(&smaller);
+            for (row, tally) in rows.chain([(&self.next[equal.0][..digit], &equal.1)]) {
+                (0..).zip(row).for_each(|(own, &to)| longer[to].include(tally.mapped(base, own)));
+            }
+            smaller = longer;
+            equal = (self.next[equal.0][digit], equal.1.mapped(base, digit as i64));
+        }
+        Ok(smaller)
+    }
+
     /// How many numbers below `end` have each term.
     pub fn count_below(&self, end: &Int, budget: &Budget) -> Result<BTreeMap<Int, Int>> {
-        // By state, the prefixes that are already smaller than the same prefix of `end`.
-        let mut smaller: Vec<Int> = vec![Int::ZERO; self.next.len()];
-        let mut equal: usize = 0;
-        for digit in end.digits(&self.base.into()).iter().rev().map(Int::clamped) {
-            budget.spend(10 * end.cost() * (self.next.len() * self.base) as u64)?;
-            let mut longer: Vec<Int> = vec![Int::ZERO; self.next.len()];
-            let ways = self
-                .next
-                .iter()
-                .zip(&smaller)
-                .flat_map(|(row, count)| row.iter().map(move |&to| (to, count)));
-            for (to, count) in
-                ways.chain(self.next[equal][..digit].iter().map(|&to| (to, &Int::ONE)))
-            {
-                longer[to] = &longer[to] + count;
-            }
-            (smaller, equal) = (longer, self.next[equal][digit]);
-        }
         let mut counts: BTreeMap<Int, Int> = BTreeMap::new();
-        for (&term, count) in self.terms.iter().zip(&smaller) {
-            add_count(&mut counts, term.into(), count);
+        for (&term, tally) in self.terms.iter().zip(self.tallies_below(end, budget)?) {
+            add_count(&mut counts, term.into(), &tally.count);
         }
         Ok(counts)
     }

@@ -182,13 +182,23 @@ impl Builtin {
         })
     }
 
-    /// Takes the items one at a time, so a comprehension here needs no memory.
     fn fold(self, nodes: &[Node], at: &Span, frame: &mut Frame, cx: &Cx) -> Result<Value> {
-        if let (Count, [list], false) = (self, nodes, cx.is_watching())
-            && let Some(count) = list.count_at_once(frame, cx)?
+        if let ([list], false) = (nodes, cx.is_watching())
+            && let Some(value) = list.fold_at_once(self, frame, cx)?
         {
-            return Ok(count.into());
+            return Ok(value);
         }
+        self.fold_each(nodes, at, frame, cx)
+    }
+
+    /// Takes the items one at a time, so a comprehension here needs no memory.
+    pub(super) fn fold_each(
+        self,
+        nodes: &[Node],
+        at: &Span,
+        frame: &mut Frame,
+        cx: &Cx,
+    ) -> Result<Value> {
         let mut total: Option<Int> = match self {
             Min | Max => None,
             Lcm | Product | All => Some(Int::ONE),
@@ -251,11 +261,13 @@ impl Builtin {
                 crate::forms::Form::sum(&each, cx.budget).map(Value::form)
             }
             Mex => Ok(number::mex(seen).into()),
-            _ => total.map(Value::Int).ok_or_else(|| {
-                Error::new(format!("there is nothing to take the {} of", self.name()))
-                    .help("rule that case out with a guard, such as `n > 0:`")
-            }),
+            _ => total.map(Value::Int).ok_or_else(|| self.of_nothing()),
         }
+    }
+
+    pub(super) fn of_nothing(self) -> Error {
+        Error::new(format!("there is nothing to take the {} of", self.name()))
+            .help("rule that case out with a guard, such as `n > 0:`")
     }
 
     /// The answers that the runs of a set give without a visit to each member.
@@ -273,29 +285,6 @@ impl Builtin {
 }
 
 impl Node {
-    /// `count(x for x in a..b if test)` or `count(test for x in a..b)`, where the range is very long.
-    fn count_at_once(&self, frame: &mut Frame, cx: &Cx) -> Result<Option<Int>> {
-        let Op::Each(crate::syntax::ast::Bracket::List, item, loops) = &self.op else {
-            return Ok(None);
-        };
-        let (range, test) = match (&loops.sets[..], &loops.filter, &item.op) {
-            ([range], Some(test), Op::Slot(slot)) if *slot == frame.slots.len() => (range, test),
-            ([range], None, _) if item.is_condition() => (range, &**item),
-            _ => return Ok(None),
-        };
-        if matches!(range.op, Op::Range(_) | Op::Const(_))
-            && let Value::Set(set) = &range.value(frame, cx)?
-            && let [run] = set.runs()
-            && set.len().bits() > 24
-            && !run.0.is_negative()
-            && let Ok(outer) =
-                frame.slots.iter().cloned().map(Value::into_int).collect::<Result<Vec<_>>>()
-        {
-            return cx.oracle.count_cases(test, &outer, run, cx);
-        }
-        Ok(None)
-    }
-
     fn streams(&self) -> bool {
         matches!(self.op, Op::Each(crate::syntax::ast::Bracket::List, ..))
     }

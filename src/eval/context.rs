@@ -9,7 +9,7 @@ use super::{Board, GameRef, MAX_ITEMS, Question, Trace, Value};
 use crate::basis::{Basis, Status};
 use crate::budget::Budget;
 use crate::diagnostic::{Error, Result, Span};
-use crate::number::Int;
+use crate::number::{Int, Tally};
 
 /// A string or a list that is longer than this is worth remembering things about.
 pub(super) const LONG: usize = 64;
@@ -30,7 +30,7 @@ pub trait Oracle {
         Ok(None)
     }
 
-    /// For how many numbers of a run, in the slot after `outer`, a condition holds, if that can be
+    /// The numbers of a run, in the slot after `outer`, for which a condition holds, if that can be
     /// had without trying each.
     fn count_cases(
         &self,
@@ -38,7 +38,7 @@ pub trait Oracle {
         _outer: &[Int],
         _run: &(Int, Int),
         _: &Cx,
-    ) -> Result<Option<Int>> {
+    ) -> Result<Option<Tally>> {
         Ok(None)
     }
 

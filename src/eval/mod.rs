@@ -13,6 +13,7 @@ mod endless;
 mod forms;
 mod function;
 mod graph;
+mod long_runs;
 mod model;
 mod node;
 mod operate;

@@ -6,7 +6,7 @@ use super::forms;
 use super::model::Slots;
 use super::operate::{arith, combine, except, index, relate};
 use super::too_many_items;
-use super::{Cx, Function, GameDef, GameRef, Loops, MAX_ITEMS, Node, Op, Part, Question, Value};
+use super::{Cx, Function, GameDef, GameRef, Loops, MAX_ITEMS, Node, Op, Part, Value};
 use crate::diagnostic::{Error, Result, brief};
 use crate::flow::{Flow, GO_ON, proceed};
 use crate::number::{Int, IntSet};
@@ -210,7 +210,7 @@ impl Node {
                 gather(*bracket, items)
             }
             Op::Ask(question, Some(game), sum)
-                if let Some(value) = sum.as_run(*question, game, frame, cx)? =>
+                if let Some(value) = sum.ask_at_once(*question, game, frame, cx)? =>
             {
                 Ok(value)
             }
@@ -244,41 +244,6 @@ impl Node {
         let last = ends[1].int(frame, cx)?;
         cx.record_order(&self.span, 1, &first, &last);
         Ok((first, last))
-    }
-
-    /// The answer about `[x for x in a..b]`, where that is too long to list.
-    fn as_run(
-        &self,
-        question: Question,
-        game: &GameRef,
-        frame: &mut Frame,
-        cx: &Cx,
-    ) -> Result<Option<Value>> {
-        let Op::Each(Bracket::List, item, loops) = &self.op else { return Ok(None) };
-        let ([set], None, true) = (
-            &loops.sets[..],
-            &loops.filter,
-            matches!(item.op, Op::Slot(slot) if slot == frame.slots.len()),
-        ) else {
-            return Ok(None);
-        };
-        let is_range = matches!(set.op, Op::Range(_) | Op::Const(_));
-        if !is_range || !matches!(question, Question::Sg | Question::Wins | Question::Loses) {
-            return Ok(None);
-        }
-        let total = match set.value(frame, cx)? {
-            Value::Set(ref set)
-                if set.len().bits() > 20
-                    && let [(low, high)] = set.runs() =>
-            {
-                cx.oracle.xor_of_run(game, low, high, cx)?
-            }
-            _ => None,
-        };
-        Ok(total.map(|total| match question {
-            Question::Sg => total.into(),
-            _ => Value::Truth(total.is_zero() == (question == Question::Loses)),
-        }))
     }
 
     fn heaps(

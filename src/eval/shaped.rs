@@ -298,11 +298,17 @@ impl Tool {
 
     fn on_graph(self, arguments: &[Value], cx: &Cx) -> Result<Value> {
         let graph = arguments[0].as_graph()?;
-        cx.budget.spend(50 + 2 * graph.size() as u64)?;
+        // The neighbours of a vertex take no pass over the graph.
+        let passed = if self == Tool::Neighbours { 0 } else { graph.size() };
+        cx.budget.spend(50 + 2 * passed as u64)?;
         Ok(match (self, &arguments[1..]) {
             (Vertices, _) => Value::list(graph.vertices()),
             (Edges, _) => Value::list(graph.edges().map(pair)),
-            (Neighbours, [vertex]) => Value::list(graph.neighbours(vertex.small()?)?),
+            (Neighbours, [vertex]) => {
+                let around = Vec::from_iter(graph.neighbours(vertex.small()?)?);
+                cx.budget.spend(10 * around.len() as u64)?;
+                Value::list(around)
+            }
             (Component, [vertex]) => graph.component(vertex.small()?)?.into(),
             (Remove, [vertices]) => {
                 let mut rest = graph.clone();

@@ -7,6 +7,7 @@ mod set;
 mod sort;
 mod span;
 mod stairs;
+mod tally;
 mod walsh;
 
 use std::collections::BTreeMap;
@@ -19,6 +20,7 @@ pub use primes::{
 pub use set::IntSet;
 pub use sort::sort;
 pub use stairs::Stairs;
+pub use tally::Tally;
 pub use walsh::{Spectrum, power, reduce_count};
 
 /// Euclid's method, which is twice as fast as the binary one on a heap and a small amount.

@@ -55,8 +55,14 @@ pub fn prove_traps(rules: &Ruleset, cx: &Cx) -> Result<Vec<Trap>> {
                 trap.residues[heap % modulus]
                     && (options[heap - from].is_empty() || !options[heap - from].iter().all(stays))
             };
-            while let Some(heap) = (from..from + SAMPLE).find(|&heap| escapes(&trap, heap)) {
-                trap.residues[heap % modulus] = false;
+            // Play mostly escapes upwards, so one pass from the top rules out nearly all classes.
+            let mut before = Vec::new();
+            while before != trap.residues && trap.residues.contains(&true) {
+                before.clone_from(&trap.residues);
+                for heap in (from..from + SAMPLE).rev() {
+                    trap.residues[heap % modulus] &= !escapes(&trap, heap);
+                }
+                cx.budget.spend(20 * SAMPLE as u64)?;
             }
             let is_new = |heap: Int| {
                 trap.contains(&heap) && !traps.iter().any(|known| known.contains(&heap))

@@ -107,12 +107,17 @@ impl Formula {
         }
     }
 
-    /// The same where the arguments may be one list.
+    /// The same where the arguments may be more than numbers.
     pub(super) fn at_point(&self, point: &Position, cx: &Cx) -> Result<Int> {
-        match point.shaped() {
-            Some(list) => self.at([list.clone()], cx),
+        match point.members() {
+            Some(members) => self.at(members.iter().cloned(), cx),
             None => self.term(point.coordinates(), cx),
         }
+    }
+
+    /// What `g` gives, which need be no term.
+    pub(super) fn value_at(&self, point: &Position, cx: &Cx) -> Result<Value> {
+        self.function.call(super::values_at(point).into_iter().collect(), cx)
     }
 
     fn at(&self, arguments: impl IntoIterator<Item = Value>, cx: &Cx) -> Result<Int> {

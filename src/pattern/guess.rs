@@ -4,8 +4,7 @@
 use super::families::{self, Candidate, periodic};
 use super::formula::{Formula, Structure};
 use super::sample::{ENDLESS, Square};
-use super::synthesis::find_formula;
-use super::{Conjecture, Example, Input, Law, Pattern, Period, Sample, TermKind};
+use super::{Clues, Conjecture, Example, Input, Law, Pattern, Period, Sample, Synthesis, TermKind};
 use crate::diagnostic::{Result, unless_faulty};
 use crate::eval::Cx;
 use crate::number::Int;
@@ -103,10 +102,17 @@ pub fn fit_sequence(sample: &Sample, formulas: bool, cx: &Cx) -> Result<Option<C
             if let Some(found) = guess(sample, sample.len() / 2, cx)? {
                 return Ok(Some(found));
             }
-            let examples =
-                Vec::from_iter(terms.map(|n| Example { point: n.into(), term: sample.at(n) }));
-            let input = Input::Numbers(vec![("n".into(), sample.start as u64)]);
-            let found = find_formula(&input, &examples, sample.want, cx)?;
+            let examples = Vec::from_iter(
+                terms.map(|n| Example { point: n.into(), term: sample.at(n).into() }),
+            );
+            let input = &Input::numbers(&["n"]).at_least(0, sample.start as u64);
+            let synthesis = Synthesis {
+                input,
+                clues: &Clues::default(),
+                kind: sample.want.into(),
+                is_thorough: true,
+            };
+            let found = synthesis.formula(&examples, cx)?;
             Ok(found.map(|formula| {
                 Conjecture::on_table(Law::Formula(formula.into()), sample.want, 1, sample.len(), 0)
             }))

@@ -8,7 +8,7 @@ use crate::basis::{Basis, Citation, Status};
 use crate::budget::SECOND;
 use crate::diagnostic::{Error, Fault, Halt, Result, brief};
 use crate::eval::{Cx, Endless, Node, Op, Sequence, Value};
-use crate::number::Int;
+use crate::number::{Int, Tally};
 use crate::rules::Ruleset;
 use crate::solver::{Play, Want};
 
@@ -256,7 +256,7 @@ pub fn count_cases(
     run: &(Int, Int),
     known: &[Known],
     cx: &Cx,
-) -> Result<Option<(Int, Basis)>> {
+) -> Result<Option<(Tally, Basis)>> {
     Ok(about(test, known, cx, |logic| logic.count(test, outer, &run.0, &run.1))?.ok())
 }
 

@@ -7,6 +7,7 @@ mod far;
 mod formula;
 mod guess;
 mod induction;
+mod input;
 mod logic;
 mod period;
 mod program;
@@ -28,12 +29,13 @@ pub use ending::{prove_cancelling, prove_traps, trapped};
 use formula::Formula;
 pub use guess::{fit_sequence, guess, guess_on_pairs};
 pub use induction::{Decision, Induction, count_cases, decide, is_readable, prove_rows};
+pub use input::{Argument, Breadth, Dice, Input, values_at};
 pub use logic::{Known, Terms};
 pub use period::Period;
 pub use program::Program;
 pub use restricted::prove_share;
 pub use sample::{ENDLESS, Sample, Square};
-pub use synthesis::{Example, Input, Restriction, synthesise};
+pub use synthesis::{Clues, Example, Synthesis};
 pub use term_kind::{TermKind, raised};
 pub use theorems::{
     candidate_period, prove_interval, prove_partizan_period, prove_period, prove_period_in_turns,
@@ -146,12 +148,12 @@ impl Pattern {
 
     /// The law as `let` lines that define `g`.
     pub fn source(&self) -> String {
-        self.program().with_letters(self.kind.is_by_starter()).to_string()
+        self.program().with_letters(self.kind.letters()).to_string()
     }
 
     /// The same as trees.
     pub fn bindings(&self) -> Vec<std::sync::Arc<crate::syntax::ast::Binding>> {
-        self.program().with_letters(self.kind.is_by_starter()).bindings()
+        self.program().with_letters(self.kind.letters()).bindings()
     }
 
     /// The law as a person would write it, where that is shorter than the source.
@@ -218,14 +220,15 @@ impl Pattern {
     }
 
     /// The value, or for outcomes 0 for P and 1 for N; `None` where the formula cannot be worked out.
-    fn term(&self, position: &Position, cx: &Cx) -> Result<Option<Int>> {
+    pub fn term(&self, position: &Position, cx: &Cx) -> Result<Option<Int>> {
         cx.budget.spend(20)?;
         match (&self.law, position.heap()) {
             _ if !self.covers(position) => Ok(None),
             (Law::Period(period), heap) => Ok(heap.map(|heap| period.at(heap))),
             (Law::Formula(formula), _) => {
-                let term =
-                    cx.budget.within(crate::budget::SECOND, || formula.at_point(position, cx));
+                // A long list takes a few passes.
+                let work = crate::budget::SECOND + 1000 * position.weight();
+                let term = cx.budget.within(work, || formula.at_point(position, cx));
                 Ok(unless_faulty(term)?.flatten())
             }
         }
@@ -233,6 +236,6 @@ impl Pattern {
 
     /// The fact at `position`, which rests on [`Self::basis`]; `None` outside the domain.
     pub fn fact(&self, position: &Position, cx: &Cx) -> Result<Option<Fact>> {
-        Ok(self.term(position, cx)?.map(|term| sample::decode(term, self.want())))
+        Ok(self.term(position, cx)?.map(|term| self.kind.fact(term)))
     }
 }

@@ -7,26 +7,25 @@ use super::sample::{ENDLESS, Sample};
 use super::tree::{call, define, lookup, node, sum, var};
 use crate::diagnostic::join;
 use crate::number::{Int, IntSet};
-use crate::solver::PartizanOutcome;
-use crate::syntax::ast::{Binding, Expr, ExprKind, Operator, Relation};
+use crate::syntax::ast::{Binding, Expr, ExprKind, Form, Operator, Relation};
 
 const WIDTH: usize = 78;
 
-/// A function in here that calls itself has one parameter, and passes a smaller number from 0 up.
+/// A function of one number in here that calls itself passes a smaller number from 0 up.
 #[derive(Clone, Debug)]
 pub struct Program {
     /// The tables and functions that `body` uses.
     pub(super) helpers: Vec<Arc<Binding>>,
     parameters: Vec<String>,
-    /// Whether its one parameter is a list.
-    pub on_list: bool,
+    /// One for each of those.
+    pub forms: Vec<Form>,
     /// The first terms, which are listed. `body` gives the others, and calls itself as `g`.
     head: Option<Sample>,
     pub(super) body: Expr,
     /// Whether `g` only tells if the term is 0.
     tests_zero: bool,
-    /// Whether `g` gives the letter of the partizan outcome that the term stands for.
-    has_letters: bool,
+    /// If `g` gives the letter of the outcome that the term stands for: the letter for each term.
+    letters: Option<String>,
     /// What `g` takes off the term.
     offset: u32,
     gaps: IntSet,
@@ -37,17 +36,24 @@ impl Program {
     /// What a recurrence is called when `g` only guards it.
     pub const LAW: &str = "law";
 
+    /// What a function other than `g` calls a parameter that is a sequence, and one that is a graph.
+    pub const SEQUENCE: &str = "items";
+    pub const GRAPH: &str = "tree";
+    /// The letters that no parameter of `g` has, if there may be loops.
+    pub(super) const RESERVED: &str = "gijxy";
+
     pub(super) fn on(parameters: &[&str], body: Expr) -> Self {
+        let forms = vec![Form::Number; parameters.len()];
         let (parameters, (helpers, gaps)) =
             (parameters.iter().map(|&name| name.into()).collect(), Default::default());
         Self {
             helpers,
             parameters,
-            on_list: false,
+            forms,
             head: None,
             body,
             tests_zero: false,
-            has_letters: false,
+            letters: None,
             offset: 0,
             gaps,
             end: None,
@@ -82,8 +88,8 @@ impl Program {
         Self { offset, ..self }
     }
 
-    pub(super) fn with_letters(self, has_letters: bool) -> Self {
-        Self { has_letters, ..self }
+    pub(super) fn with_letters(self, letters: Option<String>) -> Self {
+        Self { letters, ..self }
     }
 
     /// The same, but undefined wherever a coordinate is in `gaps`, or is `end` or more.
@@ -112,7 +118,7 @@ impl Program {
         let parameters: Vec<_> = self.parameters.iter().map(String::as_str).collect();
         let coordinates = || parameters.iter().map(|name| var(name));
         if self.tests_zero
-            || self.has_letters
+            || self.letters.is_some()
             || self.offset > 0
             || (recurs && !self.gaps.is_empty())
         {
@@ -120,10 +126,9 @@ impl Program {
             rename_calls(&mut body, inner);
             all.push(define(inner, &parameters, body));
             let term = call(inner, coordinates());
-            let letters = node(ExprKind::Text(PartizanOutcome::LETTERS.concat().into()));
-            body = match (self.tests_zero, self.has_letters) {
+            body = match (self.tests_zero, &self.letters) {
                 (true, _) => term.is(Relation::Eq, 0),
-                (_, true) => letters.at(term),
+                (_, Some(letters)) => node(ExprKind::Text(letters.as_str().into())).at(term),
                 _ => sum([(1, term)], -i64::from(self.offset)),
             };
         }

@@ -1,7 +1,10 @@
 //! What the terms of a pattern stand for.
 
 use crate::eval::Question;
-use crate::solver::{Fact, Play, Want};
+use crate::number::Int;
+use crate::solver::{Fact, Outcome, PartizanOutcome, Play, Want};
+
+const OUTCOMES: [Outcome; 3] = [Outcome::P, Outcome::N, Outcome::D];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TermKind {
@@ -9,6 +12,8 @@ pub enum TermKind {
     Value,
     /// 0 where the mover loses, and 1 where the mover wins.
     Outcome,
+    /// The same, and 2 where neither player does.
+    OutcomeOrDraw,
     /// 1 if Left wins by starting, plus 2 if Right does.
     PartizanOutcome,
     /// The first player's lead, plus a number that keeps it from being negative.
@@ -34,8 +39,8 @@ impl TermKind {
     /// How samples and formulas hold such a term: as a number, or as whether it is 0.
     pub fn held_as(self) -> Want {
         match self {
-            Self::Value | Self::PartizanOutcome | Self::Score { .. } => Want::Value,
             Self::Outcome => Want::Outcome,
+            _ => Want::Value,
         }
     }
 
@@ -43,7 +48,7 @@ impl TermKind {
     pub fn tells(self) -> Want {
         match self {
             Self::Value | Self::Score { .. } => Want::Value,
-            Self::Outcome | Self::PartizanOutcome => Want::Outcome,
+            Self::Outcome | Self::OutcomeOrDraw | Self::PartizanOutcome => Want::Outcome,
         }
     }
 
@@ -51,7 +56,7 @@ impl TermKind {
     pub fn plural(self) -> &'static str {
         match self {
             Self::Value => "values",
-            Self::Outcome | Self::PartizanOutcome => "outcomes",
+            Self::Outcome | Self::OutcomeOrDraw | Self::PartizanOutcome => "outcomes",
             Self::Score { .. } => "scores",
         }
     }
@@ -59,6 +64,25 @@ impl TermKind {
     /// What a term is above the number that it stands for.
     pub fn offset(self) -> u32 {
         if let Self::Score { offset } = self { offset } else { 0 }
+    }
+
+    /// The letter for each term, if a formula gives those.
+    pub fn letters(self) -> Option<String> {
+        match self {
+            Self::OutcomeOrDraw => Some(OUTCOMES.map(Outcome::letter).concat()),
+            Self::PartizanOutcome => Some(PartizanOutcome::LETTERS.concat()),
+            _ => None,
+        }
+    }
+
+    /// What a term says. A score is still above what it stands for by the offset.
+    pub(super) fn fact(self, term: Int) -> Fact {
+        match self {
+            Self::OutcomeOrDraw => {
+                OUTCOMES.get(term.clamped()).copied().map_or(Fact::UNKNOWN, Fact::of_outcome)
+            }
+            _ => super::sample::decode(term, self.held_as()),
+        }
     }
 
     /// Whether a term has one answer for each starter.
@@ -86,7 +110,7 @@ impl TermKind {
         match self {
             Self::Value => "sg",
             Self::Outcome => "loses",
-            Self::PartizanOutcome => "outcome",
+            Self::OutcomeOrDraw | Self::PartizanOutcome => "outcome",
             Self::Score { .. } => "score",
         }
     }
@@ -96,6 +120,7 @@ impl TermKind {
         match self {
             Self::Value => "Sprague-Grundy values",
             Self::Outcome => "losing positions",
+            Self::OutcomeOrDraw => "outcomes (0 is P, 1 is N, 2 is D)",
             Self::PartizanOutcome => "outcomes (0 is P, 1 is L, 2 is R, 3 is N)",
             Self::Score { .. } => "scores",
         }

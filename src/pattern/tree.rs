@@ -44,8 +44,8 @@ pub fn define(text: &str, parameters: &[&str], body: Expr) -> Arc<Binding> {
     Arc::new(Binding { name: name(text), parameters, body })
 }
 
-/// The tree of a fixed expression.
-pub fn quote(text: &'static str) -> Expr {
+/// The tree of an expression that grundy itself has written.
+pub fn quote(text: &str) -> Expr {
     let parsed = crate::syntax::parse(&Source::new("<formula>", &format!("let g = {text}")));
     match parsed.as_deref().map(|statements| &statements[0].kind) {
         Ok(StatementKind::Let(binding)) => binding.body.clone(),
@@ -88,6 +88,26 @@ impl Expr {
 
     pub fn at(self, index: Expr) -> Expr {
         node(ExprKind::Index(self.into(), vec![index]))
+    }
+
+    /// The same with `value` wherever this name stands.
+    pub fn with(mut self, name: &str, value: &Expr) -> Expr {
+        self.rewrite(&mut |part| {
+            if part.as_name().is_some_and(|own| &*own.text == name) {
+                *part = value.clone();
+            }
+        });
+        self
+    }
+
+    /// `a or b or c`, and not `a or (b or c)`.
+    pub fn chained(self, operator: Operator, rest: Expr) -> Expr {
+        match rest.kind {
+            ExprKind::Binary(own, a, b) if own == operator => {
+                self.chained(operator, *a).join(operator, *b)
+            }
+            _ => self.join(operator, rest),
+        }
     }
 
     /// `if self then yes else no`
@@ -144,6 +164,18 @@ pub fn sum(multiples: impl IntoIterator<Item = (i64, Expr)>, constant: i64) -> E
         })
     };
     pieces.into_iter().fold(None, add).unwrap_or_else(|| 0.into())
+}
+
+/// The test that a number is odd, or that it is even. Of a product it is said of the factors.
+pub fn parity(number: Expr, is_odd: bool) -> Expr {
+    let (needs_both, factors) = match &number.kind {
+        ExprKind::Binary(Operator::Arith(Arith::Mul), a, b) => (true, [&**a, b]),
+        ExprKind::Call(name, of) if &*name.text == "bitand" => (true, [&of[0], &of[1]]),
+        ExprKind::Call(name, of) if &*name.text == "bitor" => (false, [&of[0], &of[1]]),
+        _ => return call(if is_odd { "odd" } else { "even" }, [number]),
+    };
+    let [a, b] = factors.map(|factor| parity(factor.clone(), is_odd));
+    a.chained(if needs_both == is_odd { Operator::And } else { Operator::Or }, b)
 }
 
 /// A term as a formula gives it: for outcomes, whether the mover loses.

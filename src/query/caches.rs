@@ -22,7 +22,6 @@ pub(super) struct SideCaches {
     pub graph: graph::Outcomes,
     pub lines: fitted::Lines,
     pub searched: Searched,
-    pub shapes: fitted::Fitted,
     pub sieve: Sieve,
     pub stretches: stretches::Stretches,
     // These three are a few words each, and own no other memory.
@@ -38,7 +37,6 @@ impl SideCaches {
             + self.graph.bytes()
             + self.lines.bytes()
             + self.searched.bytes()
-            + self.shapes.bytes()
             + self.sieve.size()
             + self.stretches.bytes()
     }

@@ -3,6 +3,8 @@
 
 use std::rc::Rc;
 
+use super::formulas::within_ranges;
+use super::kin::Goal;
 use super::scores::fact_of;
 use super::{
     BestPlay, Census, Column, Game, Look, Map, Move, Positions, Pretending, Solution, Solver,
@@ -10,9 +12,10 @@ use super::{
 };
 use crate::basis::Basis;
 use crate::diagnostic::{Error, Fault, Result, brief};
-use crate::eval::{Cx, Value};
+use crate::eval::{Cx, Position, Value};
 use crate::forms::Form;
 use crate::number::Int;
+use crate::pattern::TermKind;
 use crate::rules::{Ending, Totals};
 use crate::solver::{Claim, Fact, Genus, Outcome, Play, Remoteness, Want};
 
@@ -61,6 +64,16 @@ impl Solver {
     ) -> Result<Answer<T>> {
         enter(&sum.games, cx, || question(&Desk { solver: self, sum, cx }))
     }
+}
+
+/// What a formula is asked for.
+pub enum Scope {
+    /// The positions that are like one.
+    Like(Position),
+    /// Those whose coordinates lie in some ranges.
+    Ranges(Vec<(u64, u64)>),
+    /// All, in each game whose parameters are at least these.
+    Parameters(Vec<Int>),
 }
 
 /// All the questions that there are.
@@ -252,11 +265,25 @@ impl Desk<'_> {
         let game = self.game();
         if game.rules.is_partizan() {
             return self.solver.partizan_survey(game, play, (upto, true), self.cx);
-        } else if game.name.def.is_shaped() && !game.name.def.is_on_lists() {
-            return Err(Error::new("formulas are looked for on numbers, tuples and lists")
-                .help("name a family of positions, as in `guess \"+\" * k for k`"));
         }
         Ok(game.side(play, self.cx)?.best_guess(want, upto, self.cx)?.on(self.cx))
+    }
+
+    /// A formula for some of the positions of the game, or for it and its kin.
+    pub fn guess_within(&self, scope: &Scope, kind: TermKind, play: Play) -> Result<Survey> {
+        let Game { rules, formulas, .. } = &**self.game();
+        self.sum.admit(play)?;
+        match kind {
+            TermKind::Score { .. } => rules.manner.require_scores()?,
+            TermKind::Value => rules.manner.require_values()?,
+            _ => _ = self.sum.turn()?,
+        }
+        let goal = Goal { kind, play, mover: self.sum.mover };
+        match scope {
+            Scope::Like(position) => formulas.around(rules, goal, position, self.cx),
+            Scope::Ranges(ranges) => within_ranges(rules, goal, ranges, self.cx),
+            Scope::Parameters(least) => formulas.across(rules, goal, least, self.cx),
+        }
     }
 
     /// The whole quotient, or with `upto` the partial one for the heaps up to that.

@@ -2,18 +2,19 @@
 
 use std::rc::Rc;
 
+use super::far_members::Found;
 use super::thresholds::LOOK;
 use super::turn_patterns::score_sample;
 use super::{Solver, Sum, Survey, despite_limits};
 use crate::diagnostic::{Result, unless_faulty};
-use crate::eval::{Cx, Position};
+use crate::eval::{Cx, Frame, GameRef, Node, Position};
 use crate::number::Int;
 use crate::pattern::{Sample, Subject, TermKind, fit_sequence, raised};
 use crate::rules::Ruleset;
 use crate::solver::{PartizanOutcome, Play, Store, Want};
 
 /// A family may have no member at numbers below this, as `board(k - 3, 2)` has none.
-const FAULTY: usize = 65;
+pub(super) const FAULTY: usize = 65;
 /// The most members that are looked at without `upto`.
 const LONGEST: usize = 4096;
 
@@ -52,9 +53,23 @@ fn kind_for(sum: &Sum, want: Want) -> TermKind {
     }
 }
 
+/// An expression in one number, which gives the positions of a family.
+pub struct Members {
+    pub node: Node,
+    /// The game of those that name none.
+    pub current: Option<GameRef>,
+}
+
+impl Members {
+    pub(super) fn at(&self, number: &Int, solver: &Solver, cx: &Cx) -> Result<Sum> {
+        let value = self.node.value(&mut Frame::new([number.clone()]), cx)?;
+        solver.sum(&value, self.current.as_ref(), cx).map_err(|error| error.at(&self.node.span))
+    }
+}
+
 pub struct Family<'a> {
     solver: &'a Solver,
-    member: &'a dyn Fn(&Int) -> Result<Sum>,
+    members: Rc<Members>,
     play: Play,
     /// The rules of the games that the members so far are in.
     rules: Vec<Rc<Ruleset>>,
@@ -62,13 +77,28 @@ pub struct Family<'a> {
 }
 
 impl<'a> Family<'a> {
-    pub fn new(solver: &'a Solver, member: &'a dyn Fn(&Int) -> Result<Sum>, play: Play) -> Self {
-        Self { solver, member, play, rules: Vec::new(), kind: TermKind::Value }
+    pub fn new(solver: &'a Solver, members: Rc<Members>, play: Play) -> Self {
+        Self { solver, members, play, rules: Vec::new(), kind: TermKind::Value }
+    }
+
+    /// The family in which a pattern has been found, for more tests of that.
+    pub(super) fn of(found: &Found, rules: Vec<Rc<Ruleset>>, solver: &'a Solver) -> Self {
+        Self {
+            rules,
+            kind: found.pattern.kind,
+            ..Self::new(solver, found.members.clone(), found.play)
+        }
+    }
+
+    fn member(&self, number: &Int, cx: &Cx) -> Result<Sum> {
+        self.members.at(number, self.solver, cx)
     }
 
     fn term(&self, sum: &Sum, kind: TermKind, cx: &Cx) -> Result<Option<u32>> {
         let fact = self.solver.ask(sum, cx, |desk| match kind {
-            TermKind::Value | TermKind::Outcome => desk.fact(self.play, kind.tells()),
+            TermKind::Value | TermKind::Outcome | TermKind::OutcomeOrDraw => {
+                desk.fact(self.play, kind.tells())
+            }
             TermKind::Score { offset } => {
                 Ok(raised(desk.score()?.and_then(|own| own.to_i64()), offset))
             }
@@ -89,7 +119,7 @@ impl<'a> Family<'a> {
     ) -> Result<Survey> {
         let mut kind = TermKind::from(want);
         let (terms, start) = first_terms(upto, cx, |index| {
-            let sum = (self.member)(&index.into())?;
+            let sum = self.member(&index.into(), cx)?;
             // A partizan game has no values: `guess` turns to its outcomes, and `period` fails.
             kind =
                 if formulas || want == Want::Outcome { kind_for(&sum, want) } else { want.into() };
@@ -104,7 +134,7 @@ impl<'a> Family<'a> {
     /// The same for the scores.
     pub fn survey_scores(mut self, formulas: bool, upto: Option<usize>, cx: &Cx) -> Result<Survey> {
         let (sample, kind) = score_sample(upto, cx, |index| {
-            let sum = (self.member)(&index.into())?;
+            let sum = self.member(&index.into(), cx)?;
             if self.rules.is_empty() {
                 self.rules = sum.rules();
             }
@@ -118,7 +148,13 @@ impl<'a> Family<'a> {
     fn fit(mut self, sample: Sample, kind: TermKind, formulas: bool, cx: &Cx) -> Result<Survey> {
         self.kind = kind;
         let found = fit_sequence(&sample, formulas, cx)?.map(|found| found.of_kind(kind));
-        Ok(Survey::tried(found, sample.len(), &mut self, cx)?.on(cx))
+        let survey = Survey::tried(found, sample.len(), &mut self, cx)?;
+        if let Some(pattern) =
+            survey.pattern.clone().filter(|own| own.end().is_none() && !kind.is_by_starter())
+        {
+            self.solver.keep_family(Found { members: self.members, play: self.play, pattern });
+        }
+        Ok(survey.on(cx))
     }
 }
 
@@ -127,8 +163,8 @@ impl Subject for Family<'_> {
         self.play
     }
 
-    fn parts(&mut self, point: &Position, _: &Cx) -> Result<Vec<(Rc<Ruleset>, Position)>> {
-        let sum = (self.member)(&point.coordinates()[0])?;
+    fn parts(&mut self, point: &Position, cx: &Cx) -> Result<Vec<(Rc<Ruleset>, Position)>> {
+        let sum = self.member(&point.coordinates()[0], cx)?;
         Ok(sum
             .parts
             .iter()
@@ -141,8 +177,8 @@ impl Subject for Family<'_> {
         None
     }
 
-    fn solve(&mut self, point: &Position, _: Want, cx: &Cx) -> Result<Option<u32>> {
-        self.term(&(self.member)(&point.coordinates()[0])?, self.kind, cx)
+    fn solve(&mut self, point: &Position, _: Want, cx: &Cx) -> Result<Option<i64>> {
+        Ok(self.term(&self.member(&point.coordinates()[0], cx)?, self.kind, cx)?.map(i64::from))
     }
 
     fn rules(&self) -> Vec<Rc<Ruleset>> {

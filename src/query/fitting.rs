@@ -1,166 +1,206 @@
 //! Gathers examples for the synthesiser, and puts what it finds on trial.
 
 use foldhash::HashSet;
-use itertools::Itertools;
 
 use super::Survey;
-use super::side::Side;
+use super::kin::Kin;
 use super::thresholds::LOOK;
 use crate::budget::SECOND;
 use crate::diagnostic::{Error, Fault, Result};
-use crate::eval::{Cx, Position, Value};
-use crate::number::Int;
+use crate::eval::{Cx, Position};
 use crate::pattern::{
-    ENDLESS, Example, Induction, Input, Restriction, Subject, Verdict, synthesise,
+    Clues, Dice, ENDLESS, Example, Induction, Input, Subject, Synthesis, TermKind, Verdict,
 };
-use crate::solver::Want;
-use crate::syntax::ast::Form;
+use crate::solver::{Outcome, Want};
 
-/// The fewest examples that a formula is fitted on and the most, and how many are drawn before the sizes grow.
-const FEWEST: usize = 100;
+/// The fewest examples that a formula is fitted on, and the most.
+const FEWEST: usize = 72;
 const EXAMPLES: usize = 2400;
-const PER_LEVEL: usize = 300;
-/// The work for one example.
-const ONE: u64 = SECOND / 10;
+/// The most work for one example, and what is counted for each that is drawn.
+const ONE: u64 = SECOND / 40;
+const DRAW: u64 = SECOND / 5000;
+/// The lengths of sequences, each up to the next, and the most bits of a number.
+const LENGTHS: [usize; 14] = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 19, 24, 30];
+const BITS: u32 = 7;
+/// After so many examples of one size, the next sizes are drawn too.
+const PROMOTION: usize = 3;
 /// How many formulas are tried, each fitted to the counterexamples of those before it too.
 const TRIES: usize = 3;
 
-/// Draws inputs in a fixed order, so that the same rules always get the same formula.
-/// It draws no `usize`, which would give other numbers on a 32-bit machine.
-pub(super) struct Draws(pub fastrand::Rng);
-
-impl Draws {
-    pub fn new() -> Self {
-        Self(fastrand::Rng::with_seed(1))
-    }
-
-    /// Numbers whose successors have a product of about 2^`bits` at most.
-    fn numbers(&mut self, count: usize, bits: usize) -> Vec<u64> {
-        let side = 2_f64.powf((bits as f64 / count as f64).min(60.0)) as u64;
-        (0..count).map(|_| self.0.u64(..=side.max(1))).collect()
-    }
-
-    fn list(&mut self, level: usize, restriction: Restriction, sorted: bool) -> Value {
-        let length = self.0.u64(1..=4 + level.min(40) as u64 / 2) as usize;
-        let mut items = self.numbers(length, (5 + level).min(length * (3 + level / 2)));
-        match restriction {
-            Restriction::None => {}
-            Restriction::Positive => items.iter_mut().for_each(|item| *item += 1),
-            Restriction::Increasing => {
-                (1..length).for_each(|at| items[at] = (items[at] + 1).saturating_add(items[at - 1]))
-            }
-        }
-        Value::list(items.into_iter().sorted_by_key(|&item| if sorted { item } else { 0 }))
-    }
-}
-
 /// The term at a point, or why there is none.
 enum Solved {
-    Term(u32),
+    Term(i64),
     TooCostly,
-    /// A draw, or an error in the rules.
+    /// An infinite value, or an error in the rules.
     NoTerm(Option<String>),
 }
 
-fn solve(subject: &mut dyn Subject, point: &Position, want: Want, cx: &Cx) -> Result<Solved> {
-    let solve = || cx.budget.within(cx.budget.scaled(ONE), || subject.solve(point, want, cx));
-    match cx.apart(|| cx.strictly(solve)).map(|(term, _)| term.flatten()) {
-        Ok(Some(ENDLESS)) => Ok(Solved::NoTerm(None)),
-        Ok(term) => Ok(term.map_or(Solved::TooCostly, Solved::Term)),
-        // Rules with two readings have no one formula, so the user has to choose.
-        Err(Error::Bad(why)) if why.fault != Fault::Ambiguous => {
-            let help = why.help.map_or(String::new(), |help| format!("; {help}"));
-            Ok(Solved::NoTerm(Some(format!("no formula was looked for: {}{help}", why.message))))
-        }
-        Err(other) => Err(other),
-    }
+/// A size at which examples are drawn.
+struct Size {
+    /// A place among the lengths.
+    length: usize,
+    bits: u32,
+    spent: u64,
+    drawn: usize,
 }
 
-/// Examples of growing size, for as long as they come cheaply. The error is why some has no term.
-pub(super) fn gather(
-    subject: &mut dyn Subject,
-    want: Want,
-    cx: &Cx,
-    mut draw: impl FnMut(usize) -> Position,
-) -> Result<std::result::Result<Vec<Example>, Survey>> {
-    let (mut examples, mut seen) = (Vec::new(), HashSet::default());
-    let deadline = cx.budget.spent() + cx.budget.scaled(LOOK / 2);
-    for turn in 0..3 * EXAMPLES {
-        let point = draw(turn / PER_LEVEL);
-        if examples.len() == EXAMPLES || cx.budget.spent() > deadline {
-            break;
-        } else if seen.insert(point.clone()) {
-            match solve(subject, &point, want, cx)? {
-                Solved::Term(term) => examples.push(Example { point, term }),
-                Solved::TooCostly => break,
-                Solved::NoTerm(why) => {
-                    return Ok(Err(Survey {
-                        doubts: why.into_iter().map(Into::into).collect(),
-                        ..Survey::default()
-                    }));
+impl Kin {
+    fn term(&mut self, point: &Position, work: u64, cx: &Cx) -> Result<Solved> {
+        let solve = || cx.budget.within(work, || self.solve(point, Want::Value, cx));
+        match cx.apart(|| cx.strictly(solve)).map(|(term, _)| term.flatten()) {
+            Ok(Some(term)) if term == i64::from(ENDLESS) => Ok(Solved::NoTerm(None)),
+            Ok(term) => Ok(term.map_or(Solved::TooCostly, Solved::Term)),
+            Err(error) if error.is(Fault::TooMany) => Ok(Solved::TooCostly),
+            // Rules with two readings have no one formula, so the user has to choose.
+            Err(Error::Bad(why)) if why.fault != Fault::Ambiguous => {
+                let help = why.help.map_or(String::new(), |help| format!("; {help}"));
+                Ok(Solved::NoTerm(Some(format!(
+                    "no formula was looked for: {}{help}",
+                    why.message
+                ))))
+            }
+            Err(other) => Err(other),
+        }
+    }
+
+    /// Examples of all the sizes that can be solved. Each size gets the same share of the work, so the cheap
+    /// ones give many and the dear ones a few. The error is why some example has no term.
+    fn gather(
+        &mut self,
+        input: &Input,
+        cx: &Cx,
+    ) -> Result<std::result::Result<Vec<Example>, Survey>> {
+        let admits = input.guard(cx)?;
+        let mut dice = Dice::new(1);
+        let mut examples = Vec::new();
+        let mut seen = HashSet::default();
+        let mut too_costly = Vec::new();
+        let mut sizes = vec![Size { length: 0, bits: 1, spent: 0, drawn: 0 }];
+        let longest = if input.arity().is_some() { 0 } else { LENGTHS.len() - 2 };
+        let deadline = cx.budget.spent() + cx.budget.scaled(LOOK / 2);
+        for _ in 0..4 * EXAMPLES {
+            let before = cx.budget.spent();
+            let size = sizes.iter_mut().min_by_key(|size| size.spent);
+            let Some(size) = size.filter(|_| examples.len() < EXAMPLES && before < deadline) else {
+                break;
+            };
+            let [least, end] = [LENGTHS[size.length], LENGTHS[size.length + 1]];
+            let length = least + dice.below(end - least);
+            let point = input.point(dice.draft(input, length, size.bits));
+            let own = input.sizes(&point);
+            let is_hopeless = too_costly
+                .iter()
+                .any(|other: &Vec<usize>| other.iter().zip(&own).all(|(a, b)| a <= b));
+            size.drawn += usize::from(!is_hopeless);
+            if !is_hopeless && seen.insert(point.clone()) && admits(&point, cx)? {
+                match self.term(&point, cx.budget.scaled(ONE), cx)? {
+                    Solved::Term(term) => examples.push(Example { point, term }),
+                    Solved::TooCostly => too_costly.push(own),
+                    Solved::NoTerm(why) => {
+                        return Ok(Err(Survey {
+                            doubts: why.into_iter().map(Into::into).collect(),
+                            ..Survey::default()
+                        }));
+                    }
                 }
             }
+            size.spent += DRAW + cx.budget.spent() - before;
+            let next = [(size.length + 1, size.bits), (size.length, size.bits + 1)];
+            let spent = size.spent;
+            for (length, bits) in next.into_iter().take(if size.drawn == PROMOTION { 2 } else { 0 })
+            {
+                let is_new = sizes.iter().all(|size| (size.length, size.bits) != (length, bits));
+                sizes.extend((is_new && length <= longest && bits <= BITS).then_some(Size {
+                    length,
+                    bits,
+                    spent,
+                    drawn: 0,
+                }));
+            }
+        }
+        Ok(Ok(examples))
+    }
+
+    /// The kind of the terms of some examples.
+    fn kind_of(&self, examples: &[Example]) -> TermKind {
+        let has_draw = examples.iter().any(|example| example.term == Outcome::D as i64);
+        if self.goal.kind == TermKind::Outcome && has_draw {
+            TermKind::OutcomeOrDraw
+        } else {
+            self.goal.kind
         }
     }
-    Ok(Ok(examples))
-}
 
-/// Fits a formula, and has it proved or else tried. A counterexample goes back to the synthesiser.
-pub(super) fn fit(
-    subject: &mut dyn Subject,
-    input: &Input,
-    mut examples: Vec<Example>,
-    want: Want,
-    cx: &Cx,
-) -> Result<Survey> {
-    let reach = Input::reach(examples.iter().map(|example| &example.point));
-    let mut survey = Survey { length: reach + 1, ..Survey::default() };
-    let rules = subject.rules().swap_remove(0);
-    let constant = rules.largest_constant.clamped();
-    if constant > (reach / 2).max(3) && !examples.is_empty() {
-        survey.doubts.push(format!(
-            "the rules mention {constant}, which is too large to fit a formula past; as a parameter, `game g(k) {{ … }}`, it could be varied"
-        ).into());
-        return Ok(survey);
-    }
-    for _ in 0..if examples.len() >= FEWEST { TRIES } else { 0 } {
-        let Some(found) = synthesise(input, &examples, want, cx)? else { break };
-        let is_on_pairs = rules.arity() == 2 && rules.open_parameters == 0 && !rules.leaves;
-        let verdict = match if is_on_pairs {
-            found.by_induction(&rules, subject.play(), cx)?
-        } else {
-            Induction::Open(found)
-        } {
-            Induction::Settled(pattern) => Verdict::Stands(pattern.into()),
-            Induction::Open(open) => open.tried(subject, cx)?,
+    /// Fits a formula, and has it proved or else tried. A counterexample goes back to the synthesiser.
+    pub fn fit(&mut self, input: &Input, is_thorough: bool, cx: &Cx) -> Result<Survey> {
+        let mut examples = match self.gather(input, cx)? {
+            Ok(examples) => examples,
+            Err(nothing) => return Ok(nothing),
         };
-        survey = Survey::of(verdict, survey.length);
-        let Some(point) = survey.counterexample.clone() else { break };
-        let Solved::Term(term) = solve(subject, &point, want, cx)? else { break };
-        examples.insert(0, Example { point, term });
+        let reach = input.reach(examples.iter().map(|example| &example.point));
+        let mut survey = Survey { length: reach + 1, ..Survey::default() };
+        let rules = self.rules.clone();
+        let constant = rules.largest_constant.clamped();
+        if constant > (reach / 2).max(3) && !examples.is_empty() {
+            survey.doubts.push(format!(
+                "the rules mention {constant}, which is too large to fit a formula past; as a parameter, `game g(k) {{ … }}`, it could be varied"
+            ).into());
+            return Ok(survey);
+        }
+        let clues = &Clues::of(&rules);
+        for _ in 0..if examples.len() >= FEWEST { TRIES } else { 0 } {
+            let kind = self.kind_of(&examples);
+            let Some(found) =
+                Synthesis { input, clues, kind, is_thorough }.conjecture(&examples, cx)?
+            else {
+                break;
+            };
+            let is_on_pairs = input.arity() == Some(2) && rules.arity() == 2;
+            let is_plain =
+                !rules.leaves && rules.manner.naming.is_none() && kind != TermKind::OutcomeOrDraw;
+            let verdict = match if is_on_pairs && is_plain {
+                found.by_induction(&rules, self.play(), cx)?
+            } else {
+                Induction::Open(found)
+            } {
+                Induction::Settled(pattern) => Verdict::Stands(pattern.into()),
+                Induction::Open(open) => open.tried(self, cx)?,
+            };
+            survey = Survey::of(verdict, survey.length);
+            let Some(point) = survey.counterexample.clone() else { break };
+            let Solved::Term(term) = self.term(&point, cx.budget.scaled(4 * ONE), cx)? else {
+                break;
+            };
+            examples.splice(..0, [Example { point, term }]);
+        }
+        Ok(survey)
     }
-    Ok(survey)
-}
 
-impl Side {
-    /// A formula for a game on tuples, or on lists of this kind.
-    pub fn fit(&mut self, want: Want, restriction: Restriction, cx: &Cx) -> Result<Survey> {
-        let (rules, mut draws) = (self.rules.clone(), Draws::new());
-        let is_multiset = rules.def.syntax.forms == [Form::Multiset];
-        let draw = |level: usize| match rules.arity() {
-            0 => Position::Shaped(draws.list(level, restriction, is_multiset).into()),
-            arity => Position::new(
-                &draws.numbers(arity, 4 + arity + level).into_iter().map(Int::from).collect_vec(),
-            ),
+    /// A formula for these points, which are all that the domain has.
+    pub fn fit_exactly(
+        &mut self,
+        input: &Input,
+        points: impl Iterator<Item = Position>,
+        cx: &Cx,
+    ) -> Result<Survey> {
+        let mut examples = Vec::new();
+        for point in points {
+            let term =
+                self.solve(&point, Want::Value, cx)?.filter(|&term| term != i64::from(ENDLESS));
+            let Some(term) = term else { return Ok(Survey::default()) };
+            cx.push(&mut examples, Example { point, term })?;
+        }
+        let synthesis = Synthesis {
+            input,
+            clues: &Clues::of(&self.rules),
+            kind: self.kind_of(&examples),
+            is_thorough: true,
         };
-        let input = match rules.arity() {
-            0 => Input::List { restriction, is_multiset },
-            _ => {
-                Input::numbers(rules.coordinates.iter().map(|name| (name.to_string(), 0)).collect())
-            }
-        };
-        let subject = &mut self.subject(None);
-        gather(subject, want, cx, draw)?
-            .map_or_else(Ok, |examples| fit(subject, &input, examples, want, cx))
+        let length = examples.iter().map(|own| input.size(&own.point)).max().unwrap_or(0) + 1;
+        Ok(Survey {
+            pattern: synthesis.exhaustive(&examples, cx)?.map(Into::into),
+            length,
+            ..Survey::default()
+        })
     }
 }

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use super::caches::GameCaches;
 use super::engine::Engine;
+use super::formulas::Formulas;
 use super::side::Side;
-use super::strategies::fitted::Across;
 use super::strategies::search::ran_out;
 use super::thresholds::CHEAP;
 use super::{Column, Positions, despite_limits};
@@ -27,13 +27,13 @@ pub struct Game {
     sides: [RefCell<Option<Side>>; 2],
     pub(super) caches: GameCaches,
     /// Shared by all the games of one definition.
-    pub(super) kin: Rc<Across>,
+    pub(super) formulas: Rc<Formulas>,
 }
 
 impl Game {
     pub(super) fn new(
         name: GameRef,
-        kin: Rc<Across>,
+        formulas: Rc<Formulas>,
         engine: &'static dyn Engine,
         cx: &Cx,
     ) -> Result<Self> {
@@ -46,7 +46,7 @@ impl Game {
             engine,
             sides: Default::default(),
             caches: GameCaches::default(),
-            kin,
+            formulas,
         })
     }
 
@@ -61,7 +61,8 @@ impl Game {
         let mut side: RefMut<Option<Side>> = self.sides[play as usize].borrow_mut();
         if side.is_none() {
             self.rules.require_impartial()?;
-            *side = Some(Side::new(self.rules.clone(), self.kin.clone(), play, self.engine, cx)?);
+            *side =
+                Some(Side::new(self.rules.clone(), self.formulas.clone(), play, self.engine, cx)?);
         }
         Ok(RefMut::map(side, |side| side.as_mut().expect("it was just made")))
     }

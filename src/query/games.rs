@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 
 use super::Game;
 use super::engine::{self, Engine, Fast};
+use super::far_members::Found;
 use crate::diagnostic::{Result, Span};
 use crate::eval::{Cx, GameRef};
 use crate::rules::Ruleset;
@@ -31,6 +32,8 @@ pub struct Solver {
     games: RefCell<IndexMap<GameRef, Rc<Game>, RandomState>>,
 
     pub(super) sums: RefCell<Vec<Sums>>,
+    /// The families in which a pattern has been found, the latest first.
+    pub(super) families: RefCell<Vec<Found>>,
     /// How many questions from expressions are being answered, one inside another.
     pub(super) depth: Cell<usize>,
     engine: Cell<&'static dyn Engine>,
@@ -42,6 +45,7 @@ impl Solver {
         Self {
             games: RefCell::default(),
             sums: RefCell::default(),
+            families: RefCell::default(),
             depth: Cell::new(0),
             engine: Cell::new(&Fast),
             reader,
@@ -74,13 +78,13 @@ impl Solver {
         }
         let known: Option<Rc<Game>> = self.games.borrow_mut().shift_remove(name);
         let compile = || {
-            let kin = self
+            let formulas = self
                 .games
                 .borrow()
                 .values()
                 .rfind(|game| game.name.def.is_same(&name.def))
-                .map(|game| game.kin.clone());
-            Game::new(name.clone(), kin.unwrap_or_default(), self.engine(), cx).map(Rc::new)
+                .map(|game| game.formulas.clone());
+            Game::new(name.clone(), formulas.unwrap_or_default(), self.engine(), cx).map(Rc::new)
         };
         let game: Rc<Game> = known.map_or_else(compile, Ok)?;
         self.games.borrow_mut().insert(name.clone(), game.clone());
@@ -124,6 +128,7 @@ impl Solver {
     pub fn reset(&self) {
         self.depth.set(0);
         self.games.borrow_mut().clear();
+        self.families.borrow_mut().clear();
         self.sums.borrow_mut().clear();
     }
 }

@@ -11,7 +11,7 @@ use crate::diagnostic::{Halt, Result};
 use crate::eval::{Cx, Position};
 use crate::number::Int;
 use crate::pattern::{
-    Conjecture, Pattern, Period, Restriction, Sample, Square, guess, guess_on_pairs, is_readable,
+    Conjecture, Pattern, Period, Sample, Square, TermKind, guess, guess_on_pairs, is_readable,
 };
 use crate::rules::Shape;
 use crate::solver::Want;
@@ -58,7 +58,7 @@ impl Side {
         if let Some(values) = survey
             .pattern
             .as_ref()
-            .filter(|pattern| pattern.want() == Want::Value && want == Want::Outcome)
+            .filter(|pattern| pattern.kind == TermKind::Value && want == Want::Outcome)
         {
             survey.pattern = Some(values.of_outcomes(cx)?.into());
         }
@@ -113,24 +113,20 @@ impl Side {
             2 => self.guess_on_pairs(want, upto, cx)?,
             _ => Survey::default(),
         };
-        let kinds = match self.rules.arity() {
-            0 => &Restriction::ALL[..],
-            1 => &[],
-            _ => &[Restriction::None],
-        };
-        for &restriction in kinds {
-            if survey.pattern.is_none()
-                && survey.doubts.is_empty()
-                && let Some(fitted) = self.engine.fit(self, want, restriction, cx)?
-            {
-                survey =
-                    if fitted.pattern.is_some() || survey.length == 0 { fitted } else { survey };
-            }
+        if self.rules.arity() != 1
+            && survey.pattern.is_none()
+            && survey.doubts.is_empty()
+            && let Some(fitted) = self.engine.fit(self, want, cx)?
+        {
+            survey = if fitted.pattern.is_some() || survey.length == 0 { fitted } else { survey };
         }
+        // The patterns of a game know no draws, so such a formula answers only from where it is kept.
+        let has_draws =
+            survey.pattern.as_ref().is_some_and(|own| own.kind == TermKind::OutcomeOrDraw);
         match survey.pattern.clone().filter(|pattern| pattern.is_proved()) {
             Some(proved) => self.laws.keep_proved(proved, survey.length),
             // A short look is no ground for far answers, which get a full one of their own.
-            None if upto.is_none() && !cx.basis().incomplete => {
+            None if upto.is_none() && !cx.basis().incomplete && !has_draws => {
                 self.laws.keep(want, survey.clone(), effort)
             }
             None => {}

@@ -5,7 +5,7 @@ use super::{Solver, Sum};
 use crate::diagnostic::{Error, Fault, Halt, Result, Span, brief};
 use crate::eval::{Cx, GameRef, Oracle, Part, Position, Question, Value};
 use crate::flow::GO_ON;
-use crate::number::{Int, sort};
+use crate::number::{Int, Tally, sort};
 use crate::rules::Skim;
 use crate::solver::{Component, Fact, Grundy, Outcome, PartizanOutcome, Play, Remoteness, Want};
 
@@ -58,7 +58,7 @@ impl Oracle for Solver {
         outer: &[Int],
         run: &(Int, Int),
         cx: &Cx,
-    ) -> Result<Option<Int>> {
+    ) -> Result<Option<Tally>> {
         self.count_by_automata(test, outer, run, cx)
     }
 

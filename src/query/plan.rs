@@ -7,7 +7,7 @@ use super::strategies::{
 };
 use super::strategy::Step::{Try, Within};
 use super::strategy::{Attempt, Question, Step};
-use super::thresholds::{CHEAP, LOOK, PATIENT, QUICK_LOOK, UTMOST};
+use super::thresholds::{BEFORE_FORMULAS, CHEAP, LOOK, PATIENT, QUICK_LOOK, UTMOST};
 use super::{Column, Positions};
 use crate::basis::{Basis, Status};
 use crate::diagnostic::{Error, Fault, Result};
@@ -23,6 +23,7 @@ pub(super) const PLAN: &[Step] = &[
     Try(Strategy::ProvedPattern, pattern::at_hand),
     Within(QUICK_LOOK, Strategy::Stretches, stretches::attempt),
     Within(LOOK, Strategy::Climb, climb::attempt),
+    Try(Strategy::Shapes, fitted::at_hand),
     Within(3 * QUICK_LOOK, Strategy::CutOffs, pruned::if_grounded),
     Try(Strategy::Memo, memo::quick),
     Within(6 * PATIENT, Strategy::Grid, grid::medium),
@@ -34,6 +35,7 @@ pub(super) const PLAN: &[Step] = &[
     Try(Strategy::Memo, memo::quick),
     Try(Strategy::CheckedPattern, pattern::checked),
     Try(Strategy::Lines, fitted::along_lines),
+    Within(BEFORE_FORMULAS, Strategy::Search, search::before_formulas),
     Try(Strategy::Shapes, fitted::on_shapes),
     Within(UTMOST, Strategy::Sieve, sieve::attempt),
     Within(UTMOST, Strategy::Table, table::attempt),

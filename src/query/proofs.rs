@@ -10,7 +10,7 @@ use super::thresholds::LOOK;
 use super::{Positions, Solver};
 use crate::diagnostic::Result;
 use crate::eval::{Cx, GameRef, Node, Op, Position, Question};
-use crate::number::Int;
+use crate::number::{Int, Tally};
 use crate::pattern::{Decision, Known, Period, Sample, Terms, count_cases, decide, prove_rows};
 use crate::solver::{Play, Store, Want};
 use crate::syntax::ast::Bracket;
@@ -150,14 +150,14 @@ impl Solver {
         )
     }
 
-    /// For how many numbers of a run `test` holds, if the automata can tell.
+    /// The numbers of a run for which `test` holds, if the automata can tell.
     pub(super) fn count_by_automata(
         &self,
         test: &Node,
         outer: &[Int],
         run: &(Int, Int),
         cx: &Cx,
-    ) -> Result<Option<Int>> {
+    ) -> Result<Option<Tally>> {
         let Ok(known) = self.known(test, cx)? else { return Ok(None) };
         let counted = count_cases(test, outer, run, &known, cx)?;
         counted.iter().filter(|_| !known.is_empty()).for_each(|(_, basis)| cx.rest_on(basis));

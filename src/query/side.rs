@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::caches::SideCaches;
 use super::engine::Engine;
+use super::formulas::Formulas;
 use super::laws::Laws;
 use super::strategies::Acceptance;
-use super::strategies::fitted::Across;
 use super::{Column, Positions};
 use crate::diagnostic::Result;
 use crate::eval::{Cx, Position};
@@ -24,13 +24,13 @@ pub(super) struct Side {
     pub acceptance: Acceptance,
     pub caches: SideCaches,
     /// Shared by all the games of one definition.
-    pub kin: Rc<Across>,
+    pub formulas: Rc<Formulas>,
 }
 
 impl Side {
     pub fn new(
         rules: Rc<Ruleset>,
-        kin: Rc<Across>,
+        formulas: Rc<Formulas>,
         play: Play,
         engine: &'static dyn Engine,
         cx: &Cx,
@@ -51,7 +51,7 @@ impl Side {
             laws,
             acceptance: Acceptance::default(),
             caches: SideCaches::default(),
-            kin,
+            formulas,
         })
     }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Positions;
 use super::side::Side;
 use crate::diagnostic::Result;
-use crate::eval::{Cx, Position, Value};
+use crate::eval::{Cx, Position};
 use crate::number::Int;
 use crate::pattern::{Sample, Subject};
 use crate::rules::Ruleset;
@@ -57,14 +57,7 @@ impl Line {
 
 /// Whether few enough positions lie below one, where moves make its numbers smaller.
 pub(super) fn is_solvable(position: &Position) -> bool {
-    let sizes: Vec<_> = match position.shaped() {
-        Some(Value::List(items)) => {
-            items.iter().filter_map(|item| item.clone().into_int().ok()).collect()
-        }
-        _ => position.coordinates().to_vec(),
-    };
-    sizes.iter().fold(1_usize, |count, size| count.saturating_mul(size.clamped().saturating_add(1)))
-        <= SOLVABLE
+    super::strategies::sizes::cells_below(position) <= SOLVABLE
 }
 
 /// Works out the fact about a position from the rules alone.
@@ -120,12 +113,12 @@ impl Subject for OfGame<'_> {
         }
     }
 
-    fn solve(&mut self, point: &Position, want: Want, cx: &Cx) -> Result<Option<u32>> {
+    fn solve(&mut self, point: &Position, want: Want, cx: &Cx) -> Result<Option<i64>> {
         let position = self.position(point)?;
         if !is_solvable(&position) {
             return Ok(None);
         }
-        Ok(Sample::encode(&(self.compute)(&position, want, cx)?, want))
+        Ok(Sample::encode(&(self.compute)(&position, want, cx)?, want).map(i64::from))
     }
 
     fn rules(&self) -> Vec<Rc<Ruleset>> {

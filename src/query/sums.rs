@@ -6,6 +6,7 @@ use super::games::Sums;
 use super::misere::{asks_who_wins, suits_cut_offs};
 use super::partizan;
 use super::strategies::search::{find_traps, ran_out};
+use super::strategies::sizes::is_vast;
 use super::sum_step::SumStep;
 use super::thresholds::{CHEAP, FAR_BITS, PART_BYTES, PATIENT, QUOTIENT};
 use super::{Column, Game, Positions, Solver, Sum, despite_limits};
@@ -174,7 +175,10 @@ impl Solver {
         let is_far =
             last.as_ref().is_some_and(|last| last.heap().is_some() && last.bits() > FAR_BITS);
         let has_pattern = is_far && want == Want::Outcome && game.rules.manner.has_only_ties();
-        if has_pattern || game.is_searched_in_turns(want) {
+        let is_long = |last: &Position| last.shaped().is_some() && is_vast(&game.rules, last);
+        let may_be_of_family =
+            !self.families.borrow().is_empty() && last.as_ref().is_some_and(is_long);
+        if has_pattern || may_be_of_family || game.is_searched_in_turns(want) {
             return self.one_by_one(game, positions, cx, |sum| self.fact(sum, play, want, cx));
         } else if play == Play::Normal
             || !last.map_or(Ok(false), |last| game.splits_below(&last, cx))?

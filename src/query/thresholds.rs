@@ -62,3 +62,8 @@ pub const QUICK_FORM: u64 = SECOND / 10;
 pub const SCORED_BITS: u64 = 16;
 /// A table of partizan outcomes gets no longer than this for one heap, unless a proof may end it.
 pub const PARTIZAN_TABLE: usize = 1 << 24;
+
+/// The work for a search of a vast position, before a formula is looked for,
+pub const BEFORE_FORMULAS: u64 = 3 * SECOND;
+/// or a sixteenth of that if it has more items than this.
+pub const HOPELESS: usize = 2500;

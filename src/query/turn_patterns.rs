@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::family::first_terms;
+use super::kin::Goal;
 use super::scores::fact_of;
 use super::subjects::OfGame;
 use super::thresholds::{LOOK, PARTIZAN_TABLE};
@@ -119,10 +120,15 @@ impl Solver {
         if look.of_scores {
             game.rules.manner.require_scores()?;
         }
-        if game.rules.arity() != 1 {
+        if game.rules.arity() != 1 && look.formulas {
+            let kind =
+                if look.of_scores { TermKind::Score { offset: 0 } } else { TermKind::Outcome };
+            let goal = Goal { kind, play: look.play, mover: Sum::of_game(game.clone()).mover };
+            return Ok(game.formulas.general(&game.rules, goal, cx)?.on(cx));
+        } else if game.rules.arity() != 1 {
             let word = if look.of_scores { "score" } else { "outcome" };
-            return Err(Error::new("in this kind of game, patterns are looked for on one heap")
-                .help(format!("name a family of positions, as in `guess {word} (0, k) for k`")));
+            return Err(Error::new("a period needs a game on one heap")
+                .help(format!("name a family of positions, as in `period {word} (0, k) for k`")));
         }
         let mut survey = self.look_in_turns(game, look, cx)?;
         let has_draws = |own: &mut Rc<Pattern>| own.period().is_some_and(|own| !own.is_finite());

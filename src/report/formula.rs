@@ -3,6 +3,7 @@
 use super::{Block, Content, Data, Document, Ink};
 use crate::pattern::{Pattern, TermKind};
 use crate::query::Survey;
+use crate::solver::Want;
 
 /// A longer formula is shown with its middle left out.
 const MAX_LINES: usize = 100;
@@ -32,7 +33,7 @@ impl Content for Guessed {
             return document;
         };
         let of = pattern.kind;
-        if of == TermKind::Outcome && self.asked == TermKind::Value {
+        if of.tells() == Want::Outcome && self.asked == TermKind::Value {
             let doubt = format!("No formula fits the {asked}, but one fits the outcomes.");
             document.prose(doubt, Ink::Doubt);
         }

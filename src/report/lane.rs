@@ -41,7 +41,7 @@ pub struct Lane {
 impl From<TermKind> for Code {
     fn from(kind: TermKind) -> Self {
         match kind {
-            TermKind::Value | TermKind::Outcome => Self::Themselves,
+            TermKind::Value | TermKind::Outcome | TermKind::OutcomeOrDraw => Self::Themselves,
             TermKind::PartizanOutcome => Self::Winners,
             TermKind::Score { offset } => Self::Scores(offset),
         }

@@ -12,6 +12,7 @@ mod in_words;
 mod listed;
 mod lookback;
 mod machine;
+mod meant;
 mod negatives;
 mod options;
 mod players;
@@ -31,6 +32,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use once_cell::unsync::OnceCell;
 
 pub use affine::Affine;
@@ -58,7 +60,7 @@ use crate::eval::{Cx, Frame, GameDef, GameRef, Kind, Loops, Node, Op, Position, 
 use crate::forms::Player;
 use crate::number::{Int, IntSet};
 use crate::syntax::OctalCode;
-use crate::syntax::ast::Bracket;
+use crate::syntax::ast::{Arith, Bracket};
 
 /// The options of one position, and the turns that the loops of its rules may take.
 pub const MAX_OPTIONS: usize = 20_000_000;
@@ -170,6 +172,16 @@ impl Target {
     }
 }
 
+/// The count in [`Move::copies`], if it is so large that the heaps are better not listed.
+fn many_times(times: &Value) -> Option<Int> {
+    let count = match times {
+        Value::Int(count) if !count.is_negative() => count.clone(),
+        Value::Set(turns) => turns.len(),
+        _ => return None,
+    };
+    (count.bits() > 6).then_some(count)
+}
+
 impl Move {
     /// Whether it has no error at any heap.
     pub fn is_total(&self) -> bool {
@@ -191,18 +203,26 @@ impl Move {
             && self.target.nodes().iter().all(|node| gives(node, targets))
     }
 
-    /// The heap and the count of a target `[x for i in 1..k]` with a large k. Its loop binds `slot`.
-    fn copies(&self, slot: usize) -> Option<(&Node, Int)> {
-        let Target::Value(Node { op: Op::Each(Bracket::List, item, loops), .. }) = &self.target
-        else {
-            return None;
+    /// The heap in a target that repeats one, as `[x] * k` and `[x for i in 1..k]` do, and what says how
+    /// often: a number, or a set with so many members. A loop of its own binds `slot`.
+    fn copies(&self, slot: usize) -> Option<[&Node; 2]> {
+        let Target::Value(target) = &self.target else { return None };
+        let [heap, times] = match &target.op {
+            Op::Each(Bracket::List, item, loops) if loops.filter.is_none() && !item.uses(slot) => {
+                [&**item, loops.sets.iter().exactly_one().ok()?]
+            }
+            Op::Arith(Arith::Mul, pair) => {
+                [[0, 1], [1, 0]].into_iter().find_map(|[list, times]| match &pair[list].op {
+                    Op::Group(Bracket::List, items) => {
+                        Some([items.iter().exactly_one().ok()?, &pair[times]])
+                    }
+                    _ => None,
+                })?
+            }
+            _ => return None,
         };
-        let ([Node { op: Op::Const(Value::Set(turns)), .. }], None) =
-            (&loops.sets[..], &loops.filter)
-        else {
-            return None;
-        };
-        (turns.len().bits() > 6 && !item.uses(slot)).then(|| (&**item, turns.len()))
+        let is_few = times.constant().is_some_and(|times| many_times(times).is_none());
+        (!is_few).then_some([heap, times])
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = &Node> {

@@ -48,12 +48,32 @@ impl Ruleset {
         cx: &Cx,
         visit: &mut dyn FnMut(&[Position], Reward) -> Result<()>,
     ) -> Result<()> {
+        self.each_option_with(from, false, cx, visit)
+    }
+
+    /// The same. Where `pairs_cancel`, as they do in normal-play values, very many equal heaps are given as
+    /// two or three. So many have a draw or an infinite value whenever more do.
+    pub fn each_option_with(
+        &self,
+        from: &Position,
+        pairs_cancel: bool,
+        cx: &Cx,
+        visit: &mut dyn FnMut(&[Position], Reward) -> Result<()>,
+    ) -> Result<()> {
         let mut count: usize = 0;
         let reward = Cell::default();
         self.walk(from, None, &reward, cx, &mut |choice| {
             if choice.at_least() > MAX_OPTIONS {
                 return Err(too_many());
             }
+            let few;
+            let choice = match choice {
+                Choice::Copies(heap, many) if pairs_cancel => {
+                    few = Int::from(2 + i64::from(many.is_odd()));
+                    Choice::Copies(heap, &few)
+                }
+                other => other,
+            };
             choice.each(cx, &mut |option| {
                 count += 1;
                 if count > MAX_OPTIONS {
@@ -280,20 +300,11 @@ impl Walk<'_> {
             };
         }
         match &one.target {
-            _ if let Some((item, count)) =
-                one.copies(frame.slots.len()).filter(|_| self.rules.is_on_heaps()) =>
-            {
-                frame.slots.push(0.into());
-                let heap = item.int(frame, self.cx);
-                frame.slots.pop();
-                match heap? {
-                    heap if heap.is_negative() => GO_ON,
-                    heap if heap == *self.heap() => {
-                        self.offer_stay(Choice::Copies(self.from, &count))
-                    }
-                    heap => self.offer(Choice::Copies(&Position::Heap(heap), &count)),
-                }
-            }
+            _ if let Some((heap, count)) = self.many_copies(one, frame)? => match heap {
+                heap if heap.is_negative() => GO_ON,
+                heap if heap == *self.heap() => self.offer_stay(Choice::Copies(self.from, &count)),
+                heap => self.offer(Choice::Copies(&Position::Heap(heap), &count)),
+            },
             // The commonest lists are read off their items, without building the list.
             Target::Value(Node {
                 op: Op::Group(crate::syntax::ast::Bracket::List, items), ..
@@ -324,6 +335,26 @@ impl Walk<'_> {
                 self.offer(Choice::Parts(std::slice::from_ref(self.from)))
             }
         }
+    }
+
+    /// The heap and the count, if a move leaves very many equal heaps.
+    fn many_copies(&self, one: &Move, frame: &mut Frame) -> Result<Option<(Int, Int)>> {
+        let slot = frame.slots.len();
+        let Some([heap, times]) = one.copies(slot).filter(|_| self.rules.is_on_heaps()) else {
+            return Ok(None);
+        };
+        let times = times.value(frame, self.cx)?;
+        // In a product the count is a number, and in a comprehension it is a set, whose loop takes a slot.
+        let has_loop = matches!(one.target, Target::Value(Node { op: Op::Each(..), .. }));
+        let Some(count) =
+            super::many_times(&times).filter(|_| has_loop == matches!(times, Value::Set(_)))
+        else {
+            return Ok(None);
+        };
+        frame.slots.extend(has_loop.then(|| 0.into()));
+        let heap = heap.value(frame, self.cx);
+        frame.slots.truncate(slot);
+        Ok(if let Value::Int(heap) = heap? { Some((heap, count)) } else { None })
     }
 
     fn option(&mut self, value: &Value) -> Flow {

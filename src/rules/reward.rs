@@ -1,7 +1,7 @@
 //! What a move gives to the player who makes it: points, and perhaps another move.
 
 use super::{Move, Ruleset};
-use crate::diagnostic::{Error, Result, brief};
+use crate::diagnostic::{Error, Fault, Result, brief};
 use crate::eval::{Cx, Frame, Node, Position};
 use crate::number::Int;
 
@@ -23,7 +23,8 @@ const LIMIT: u64 = 1 << 62;
 
 #[cold]
 fn too_large(what: impl std::fmt::Display) -> Error {
-    Error::new(format!("{what} is too large for a score")).help("keep gains and totals below 2^62")
+    Error::of(Fault::TooLarge, format!("{what} is too large for a score"))
+        .help("keep gains and totals below 2^62")
 }
 
 impl Reward {

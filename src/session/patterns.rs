@@ -2,15 +2,15 @@
 
 use super::commands::Call;
 use crate::basis::Basis;
-use crate::diagnostic::{Error, Result, brief};
+use crate::diagnostic::{Error, Result, brief, join};
 use crate::eval::{Frame, GameRef, Resolver, Value};
 use crate::forms::Naming;
-use crate::number::Int;
 use crate::pattern::TermKind;
-use crate::query::{Family, Kin, Look, Survey};
+use crate::query::{Family, Look, Members, Scope, Sum, Survey};
 use crate::report::{self, Exported, Guessed, Language, Periodicity};
+use crate::rules::Manner;
 use crate::solver::Want;
-use crate::syntax::ast::{Expr, ExprKind};
+use crate::syntax::ast::{Expr, ExprKind, Loops};
 
 impl Call<'_> {
     /// Along the family after the command, as in `period "+" * k for k`, if there is one.
@@ -20,12 +20,9 @@ impl Call<'_> {
         };
         let mut resolver = Resolver::new(&self.session.scope, self.cx);
         resolver.bind([name]);
-        let node = resolver.node(item)?;
-        let member = |number: &Int| {
-            self.sum_of(&node.value(&mut Frame::new([number.clone()]), self.cx)?)
-                .map_err(|error| error.at(&item.span))
-        };
-        let family = Family::new(&self.session.solver, &member, self.play);
+        let members =
+            Members { node: resolver.node(item)?, current: self.session.scope.current.clone() };
+        let family = Family::new(&self.session.solver, members.into(), self.play);
         match self.has_word("score") {
             true => family.survey_scores(formulas, self.upto()?, self.cx).map(Some),
             false => family.survey(self.want(), formulas, self.upto()?, self.cx).map(Some),
@@ -39,12 +36,16 @@ impl Call<'_> {
             true => self.game()?.rules.manner,
             false => Default::default(),
         };
-        Ok(match self.want() {
+        Ok(self.kind_for(manner, formulas))
+    }
+
+    fn kind_for(&self, manner: Manner, formulas: bool) -> TermKind {
+        match self.want() {
             _ if self.has_word("score") => TermKind::Score { offset: 0 },
             Want::Value if formulas && manner.is_scored => TermKind::Score { offset: 0 },
             Want::Value if !formulas || manner.naming.is_none() => TermKind::Value,
             _ => TermKind::Outcome,
-        })
+        }
     }
 
     /// The period of the current game, or any formula for it.
@@ -52,7 +53,9 @@ impl Call<'_> {
         let kind = self.kind(formulas)?;
         let manner = self.game()?.rules.manner;
         let of_scores = matches!(kind, TermKind::Score { .. });
-        let has_ties = manner.has_only_ties() && self.game()?.rules.is_on_heaps();
+        let rules = &self.game()?.rules;
+        let has_ties =
+            manner.has_only_ties() && (rules.is_on_heaps() || formulas && rules.def.is_shaped());
         let is_in_turns =
             (manner.naming == Some(Naming::FirstSecond) || has_ties) && kind == TermKind::Outcome;
         let play = self.play;
@@ -66,49 +69,85 @@ impl Call<'_> {
         })
     }
 
-    /// For `guess g(k) for k in 3..40`, a formula in the position and the parameters.
-    fn across_parameters(&self) -> Result<Option<Survey>> {
-        let [Expr { kind: ExprKind::Each(_, game, loops), .. }] = &self.command.arguments[..]
-        else {
-            return Ok(None);
-        };
+    /// For `guess g(k) for k in 3..40`: the first of those games, and the least value of each parameter.
+    fn across_parameters(&self, game: &Expr, loops: &Loops) -> Result<(Sum, Scope)> {
         let mut resolver = Resolver::new(&self.session.scope, self.cx);
         let (loops, (def, arguments)) = (resolver.loops(loops)?, resolver.game(game)?);
         let (arguments, mut given) = (resolver.nodes(arguments)?, Vec::new());
         loops.each(&mut Frame::default(), self.cx, &mut |frame| {
             let numbers: Vec<_> =
                 arguments.iter().map(|node| node.int(frame, self.cx)).collect::<Result<_>>()?;
-            GameRef::new(
-                def.clone(),
-                numbers.iter().cloned().map(Value::Int).collect(),
-                Basis::default(),
-            )?;
             self.cx.push(&mut given, numbers)
         })?;
-        if self.has_word("score") {
-            return Err(Error::new(
-                "a formula across parameters is looked for in values and outcomes only",
-            )
-            .help("pick one game, as in `use g(3); guess score`"));
-        } else if def.is_shaped() || given.len() < 8 {
-            let error = Error::new(
-                "a formula across parameters needs a game on numbers, and at least 8 cases",
-            );
+        if given.len() < 8 {
+            let error = Error::new("a formula across parameters needs at least 8 cases");
             return Err(error.at(&game.span).help("write `guess g(k) for k in 3..40`"));
         }
-        let mut kin = Kin::new(&def, self.play, self.cx)?;
-        let mut fit = |want: Want| kin.fit(&given, want, self.cx);
-        let survey = fit(self.want())?;
-        let again = survey.pattern.is_none() && self.want() == Want::Value;
-        Ok(Some(if again { fit(Want::Outcome)? } else { survey }.on(self.cx)))
+        let name = GameRef::new(
+            def,
+            given[0].iter().cloned().map(Value::Int).collect(),
+            Basis::default(),
+        )?;
+        let least = (0..arguments.len())
+            .filter_map(|place| given.iter().map(|own| own[place].clone()).min());
+        Ok((
+            Sum::of_game(self.session.solver.game(&name, self.cx)?),
+            Scope::Parameters(least.collect()),
+        ))
+    }
+
+    /// For `guess 1..12, 1..31` and for `guess [3, 4, 5]`.
+    fn some_positions(&self) -> Result<(Sum, Scope)> {
+        let arguments = &self.command.arguments;
+        let value = |expr: &Expr| Resolver::evaluate(expr, &self.session.scope, self.cx);
+        let values = arguments.iter().map(value).collect::<Result<Vec<_>>>()?;
+        let range = |value: &Value| match value {
+            Value::Set(set) if let [(low, high)] = set.runs() => low.to_u64().zip(high.to_u64()),
+            _ => None,
+        };
+        let usage =
+            "give a range for each coordinate, as in `guess outcome 1..12, 1..31`, or one position";
+        let wrong = || {
+            Error::new("these are not positions that a formula can be fitted on")
+                .at(&arguments[0].span)
+                .help(usage)
+        };
+        if let Some(ranges) = values.iter().map(range).collect::<Option<Vec<_>>>() {
+            let game = self.game()?;
+            return (ranges.len() == game.rules.arity())
+                .then(|| (Sum::of_game(game), Scope::Ranges(ranges)))
+                .ok_or_else(wrong);
+        }
+        let sum = self.sum_of(&values[0]).map_err(|error| error.at(&arguments[0].span))?;
+        match (&values[..], &sum.parts[..]) {
+            ([_], [(_, position)]) => Ok((sum.clone(), Scope::Like(position.clone()))),
+            _ => Err(wrong()),
+        }
     }
 
     /// The formula that the arguments ask for; without any, the current game's.
-    fn formula(&self) -> Result<Survey> {
-        if let Some(survey) = self.across_parameters()? {
-            return Ok(survey);
+    fn formula(&self) -> Result<(Survey, TermKind)> {
+        let (sum, scope) = match &self.command.arguments[..] {
+            _ if !self.command.unbounded.is_empty() || self.command.arguments.is_empty() => {
+                let survey = self.along_family(true)?.map_or_else(|| self.of_game(true), Ok)?;
+                return Ok((survey, self.kind(true)?));
+            }
+            [Expr { kind: ExprKind::Each(_, game, loops), .. }] if matches!(&game.kind, ExprKind::Call(name, _) if self.session.scope.find_game(&name.text).is_some()) => {
+                self.across_parameters(game, loops)?
+            }
+            _ => self.some_positions()?,
+        };
+        let kind = self.kind_for(sum.manner(), true);
+        let ask = |kind| {
+            self.session
+                .solver
+                .ask(&sum, self.cx, |desk| desk.guess_within(&scope, kind, self.play))
+        };
+        let mut survey = ask(kind)?.on(self.cx);
+        if survey.pattern.is_none() && kind == TermKind::Value {
+            survey = ask(TermKind::Outcome)?.on(self.cx);
         }
-        self.along_family(true)?.map_or_else(|| self.of_game(true), Ok)
+        Ok((survey.on(self.cx), kind))
     }
 }
 
@@ -121,11 +160,16 @@ pub fn period(call: &mut Call) -> Result<()> {
 }
 
 pub fn guess(call: &mut Call) -> Result<()> {
-    call.emit(&Guessed { survey: call.formula()?, asked: call.kind(true)?, play: call.label("") })
+    let (survey, asked) = call.formula()?;
+    call.emit(&Guessed { survey, asked, play: call.label("") })
 }
 
 pub fn export(call: &mut Call) -> Result<()> {
-    let ([argument], given) = (call.exactly()?, &call.command.rest);
+    let given = &call.command.rest;
+    let argument = match &call.command.arguments[..] {
+        [first, ..] if !given.is_empty() => first,
+        _ => &call.exactly::<1>()?[0],
+    };
     let word =
         if given.is_empty() { argument.as_name().map_or("", |name| &name.text) } else { given };
     let language: Language = Language::named(word).ok_or_else(|| {
@@ -135,7 +179,10 @@ pub fn export(call: &mut Call) -> Result<()> {
     })?;
     let (subject, survey) = match given.is_empty() {
         true => (call.game()?.name.to_string(), call.of_game(true)?),
-        false => (brief(argument.span.text()), call.formula()?),
+        false => (
+            brief(join(call.command.arguments.iter().map(|own| own.span.text()), ", ")),
+            call.formula()?.0,
+        ),
     };
     let Some(pattern) = &survey.pattern else {
         call.cx.note("there is nothing to export: no formula was found");

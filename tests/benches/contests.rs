@@ -9,6 +9,8 @@ use std::process::Command;
 
 use itertools::Itertools;
 
+use crate::measure::on_all_cores;
+
 const SECONDS: &str = "20";
 
 fn folder() -> PathBuf {
@@ -21,7 +23,7 @@ fn agrees(problem: &Path, inputs: &str) -> Option<bool> {
     let output = Command::new(env!("CARGO_BIN_EXE_grundy"))
         .args(["--time-limit", SECONDS, "--format", "json"])
         .args([&folder().join("noise.gdl"), problem])
-        .args(["-e", &question])
+        .args(["-e", &format!("set threads 1; {question}")])
         .output()
         .unwrap();
     serde_json::from_slice::<serde_json::Value>(&output.stdout).ok()?["value"].as_bool()
@@ -30,18 +32,17 @@ fn agrees(problem: &Path, inputs: &str) -> Option<bool> {
 pub fn rates() {
     for half in ["open", "held-out"] {
         let files = std::fs::read_dir(folder().join(half)).unwrap();
-        let mut verdicts = Vec::new();
-        for problem in files.map(|entry| entry.unwrap().path()).sorted() {
-            assert_eq!(agrees(&problem, "small"), Some(true), "{problem:?}");
-            let verdict = match agrees(&problem, "large") {
+        let problems = files.map(|entry| entry.unwrap().path()).sorted().collect_vec();
+        let verdicts = on_all_cores(&problems, |problem| {
+            assert_eq!(agrees(problem, "small"), Some(true), "{problem:?}");
+            match agrees(problem, "large") {
                 Some(true) => "right",
                 Some(false) => "wrong",
                 None => "not answered",
-            };
-            if half == "open" {
-                println!("{}: {verdict}", problem.file_stem().unwrap().display());
             }
-            verdicts.push(verdict);
+        });
+        for (problem, verdict) in problems.iter().zip(&verdicts).filter(|_| half == "open") {
+            println!("{}: {verdict}", problem.file_stem().unwrap().display());
         }
         let counts = verdicts.iter().counts().into_iter().sorted();
         let counts = counts.map(|(verdict, count)| format!("{count} {verdict}")).join(", ");

@@ -4,6 +4,7 @@
 mod boards;
 mod contests;
 mod endings;
+mod false_formulas;
 mod hand;
 mod measure;
 mod slowdowns;
@@ -96,6 +97,7 @@ fn main() {
         ("misere", speed::misere),
         ("guess", guesses),
         ("contests", contests::rates),
+        ("false", false_formulas::rates),
         ("proofs", proofs),
         ("slowdowns", slowdowns::list),
     ];

@@ -61,3 +61,17 @@ pub fn measure(program: &str, arguments: &[&str]) -> Measured {
 pub fn grundy(script: &str) -> Measured {
     measure(env!("CARGO_BIN_EXE_grundy"), &["--format", "json", "-e", script])
 }
+
+/// The results of a job for each item, in order, with one job on each core at a time.
+pub fn on_all_cores<I: Sync, R: Send>(items: &[I], job: impl Fn(&I) -> R + Sync) -> Vec<R> {
+    let waiting = std::sync::Mutex::new(items.iter().enumerate());
+    let next = || waiting.lock().unwrap().next();
+    let work = || Vec::from_iter(std::iter::from_fn(next).map(|(place, item)| (place, job(item))));
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let mut done = std::thread::scope(|scope| {
+        let threads = Vec::from_iter((0..cores).map(|_| scope.spawn(work)));
+        Vec::from_iter(threads.into_iter().flat_map(|thread| thread.join().unwrap()))
+    });
+    done.sort_by_key(|(place, _)| *place);
+    done.into_iter().map(|(_, result)| result).collect()
+}

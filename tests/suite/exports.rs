@@ -1,6 +1,7 @@
 //! Compiles and runs what `export` prints, and compares it with the solver.
 
 use std::process::Command;
+use std::sync::LazyLock;
 
 use fastrand::Rng;
 
@@ -12,7 +13,7 @@ const HEAPS: &str = "0 1 2 3 7 12 71 100 4095 65537 576460752303423487 576460752
 const PAIRS: &str = "0,0 0,5 3,5 7,7 8,13 20,9 618033988749894848,1000000000000000000 381966011250105151,618033988749894847 1000000000000000000,999999999999999999";
 
 /// Each game, the command that gives its terms, and the positions to try.
-const GAMES: [(&str, &str, &str); 25] = [
+const GAMES: [(&str, &str, &str); 27] = [
     ("use kayles", "sg", HEAPS),
     ("use lasker", "sg", HEAPS),
     ("use strange(7)", "sg", HEAPS),
@@ -27,6 +28,8 @@ const GAMES: [(&str, &str, &str); 25] = [
         HEAPS,
     ),
     ("use mark", "outcome", HEAPS),
+    ("end: n in fibonaccis; n > 0: 1", "outcome", HEAPS),
+    ("end: n in triangulars; n > 0: 1", "outcome", HEAPS),
     ("use wythoff", "outcome", PAIRS),
     ("use euclid", "outcome", PAIRS),
     // Constants past 64 bits, and one that only just fits.
@@ -74,7 +77,7 @@ fn cases(language: &str) -> Vec<Case> {
             expected: found[1..].iter().map(|result| term(&result["values"][0])).collect(),
         }
     });
-    cases.chain(fitted(language)).collect()
+    cases.chain(fitted(language)).chain(on_shapes(language)).collect()
 }
 
 /// Functions of a parameter and of a list, against the solver at small positions.
@@ -109,6 +112,95 @@ assert!(!found[0]["code"].as_str().unwrap().contains("list["));
         }
     })
     .into()
+}
+
+/// Each game, what is exported, and some positions. A position is also the arguments of the function.
+const SHAPED: [(&str, &str, &[&str]); 8] = [
+    (
+        "game g on multiset a { [y for y in remove(a, i) if y >= a[i]] for i in indices(a) }",
+        "outcome",
+        &["[3, 1, 3, 1]", "[3, 1, 3, 2]"],
+    ),
+    (
+        "game g on list a { put(a, i, k) for i in indices(a), k in (if i == 0 then 0 else a[i-1]+1)..a[i]-1 }",
+        "",
+        &["[1, 4, 9]", "[1, 2, 3, 8]"],
+    ),
+    (
+        "game g on string s { remove(s, i) for i in 1..len(s)-2 if s[i-1] != s[i+1] }",
+        "outcome",
+        &["\"abcab\"", "\"abca\"", "\"aaaa\""],
+    ),
+    (
+        "game g on multiset a { remove(a, i) scoring a[i] for i in indices(a) }",
+        "score",
+        &["[5, 9, 2, 7]", "[4]"],
+    ),
+    (
+        "game g on (multiset a, multiset b) { first: (remove(a, i), b) for i in indices(a); second: (a, remove(b, i)) for i in indices(b) if odd(b[i]) }",
+        "outcome",
+        &["[1, 2], [3, 4]", "[1], [3, 4]"],
+    ),
+    ("game g on board b { replace \"x\" with \".\" }", "outcome", &["\"x../.x.\"", "\"x.x/x..\""]),
+    (
+        "game g on graph t { component(cut(t, u, v), 0) for (u, v) in edges(t) }",
+        "",
+        &["graph([(0, 1), (1, 2), (1, 3), (0, 4), (4, 5)])"],
+    ),
+    ("game g on (a, b, c) { (a-1, b-1, c-1) | (a-2, b-2, c-2) }", "", &["7, 5, 9", "4, 8, 6"]),
+];
+
+/// The arguments for a position in each language.
+fn arguments(position: &str, game: &str, language: &str) -> String {
+    let lists = |text: &str| match language {
+        "cpp" => text.replace('[', "{").replace(']', "}"),
+        "rust" => text.replace('[', "&["),
+        _ => text.into(),
+    };
+    if game.contains("board") {
+        return lists(&format!("[{}]", position.replace('/', "\", \"")));
+    } else if !game.contains("graph") {
+        return lists(position);
+    }
+    let around =
+        results(&format!("let t = {position}; print [neighbours(t, v) for v in vertices(t)]"))
+            .remove(0);
+    let each =
+        around["value"].as_array().unwrap().iter().enumerate().map(|(v, others)| match language {
+            "cpp" => format!("{{{v}, {}}}", lists(&others.to_string())),
+            "rust" => format!("({v}, vec!{others})"),
+            _ => format!("{v}: {others}"),
+        });
+    let all = each.collect::<Vec<_>>().join(", ");
+    if language == "rust" { format!("&[{all}].into()") } else { format!("{{{all}}}") }
+}
+
+/// Functions of lists, strings, boards and graphs. Each formula is found once, for all three languages.
+fn on_shapes(language: &str) -> Vec<Case> {
+    const LANGUAGES: [&str; 3] = ["cpp", "python", "rust"];
+    static FOUND: LazyLock<[Vec<Value>; SHAPED.len()]> = LazyLock::new(|| {
+        SHAPED.map(|(game, mode, positions)| {
+            let command = if mode.is_empty() { "sg" } else { mode };
+            let exports =
+                LANGUAGES.map(|language| format!("export {language} {mode} ({})\n", positions[0]));
+            let questions: String =
+                positions.iter().map(|own| format!("{command} ({own})\n")).collect();
+            results(&format!("set effort 0.2\n{game}\n{}{questions}", exports.concat()))
+        })
+    });
+    let case = |((game, mode, positions), found): (&(&str, &str, &[&str]), &Vec<Value>)| {
+        let function = mode.replace("outcome", "loses") + if mode.is_empty() { "sg" } else { "" };
+        let code = &found[LANGUAGES.iter().position(|own| *own == language).unwrap()]["code"];
+        Case {
+            code: code.as_str().unwrap_or_else(|| panic!("{game}: {found:?}")).into(),
+            calls: positions
+                .iter()
+                .map(|own| format!("{function}({})", arguments(own, game, language)))
+                .collect(),
+            expected: found[3..].iter().map(|result| term(&result["values"][0])).collect(),
+        }
+    };
+    SHAPED.iter().zip(&*FOUND).map(case).collect()
 }
 
 /// Runs `commands` in a folder that holds `program`, and compares the output of the last.

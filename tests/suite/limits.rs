@@ -67,7 +67,7 @@ fn limits_on_time_and_memory_hold_in_every_engine() {
         ("time", "set effort 999; use kayles; genus 0..500"),
         ("time", "set effort 999; take primes; guess"),
         ("time", "take 1, 2; play 10^11 auto"),
-        ("time", "print sum(k for k in 1..10^18)"),
+        ("time", "print sum(k*k for k in 1..10^18)"),
         ("memory", "end: 1; even: n/2; odd: 5n+1\noutcome 7"),
         ("memory", "take squares; sg 10^9"),
         ("memory", "n+isqrt(n)+1; end: {}\nremoteness 0"),
@@ -92,7 +92,7 @@ fn limits_on_time_and_memory_hold_in_every_engine() {
 
 #[test]
 fn a_result_that_was_cut_short_keeps_its_fields() {
-    let script = "use grundy; misere solve [100, 90, 80]; print sum(k for k in 1..10^18)";
+    let script = "use grundy; misere solve [100, 90, 80]; print sum(k*k for k in 1..10^18)";
     crate::harness::matches(
         &capped("grundy --format json --time-limit 0.05", script).results(),
         crate::harness::json!([

@@ -38,7 +38,8 @@ mod slips;
 mod sums;
 #[cfg(unix)]
 mod surveys;
-mod teaching;
 #[cfg(unix)]
+mod synthesis;
+mod teaching;
 mod terminal;
 mod trial;

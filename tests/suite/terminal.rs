@@ -222,7 +222,7 @@ fn the_prompt_stays_out_of_redirected_results() {
 fn ctrl_c_stops_a_shell_loop_unless_it_is_ignored() {
     let (home, long) = (
         tempfile::tempdir().unwrap(),
-        "$0 --time-limit 2 -e 'print 6*7; print sum(k for k in 1..10^18)'",
+        "$0 --time-limit 2 -e 'print 6*7; print sum(k*k for k in 1..10^18)'",
     );
     let mut terminal =
         Terminal::shell(home.path(), &format!("for k in 1 2; do {long}; echo went on; done"));

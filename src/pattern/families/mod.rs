@@ -7,6 +7,7 @@ pub(super) mod beatty;
 mod digits;
 mod factorisation;
 mod feature;
+mod members;
 mod pairs;
 pub(super) mod periodic;
 mod ratio;
@@ -54,6 +55,6 @@ impl Candidate {
 pub type Family<S> = fn(&S, &Cx) -> Result<Vec<Candidate>>;
 
 /// Periods are not among them: they are found first, by `Period::observe`.
-pub const ON_HEAPS: [Family<Sample>; 5] =
-    [residues::fit, digits::fit, automatic::fit, factorisation::fit, bands::fit];
+pub const ON_HEAPS: [Family<Sample>; 6] =
+    [residues::fit, digits::fit, automatic::fit, factorisation::fit, bands::fit, members::fit];
 pub const ON_PAIRS: [Family<Square>; 3] = [pairs::fit, ratio::fit, beatty::fit];

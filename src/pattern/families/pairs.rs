@@ -1,32 +1,16 @@
-//! On pairs: tests on a-b, a+b, a xor b and their kin, and tables by the residues of a and b.
+//! On pairs: a period in some small expression in a and b, and tables by the residues of a and b.
 
 use std::collections::BTreeMap;
 
 use super::Candidate;
 use super::feature::{Feature, Shape};
 use crate::diagnostic::Result;
-use crate::eval::Cx;
-use crate::pattern::tree::{lookup, quote, sum, var};
-use crate::pattern::{Program, Square};
+use crate::eval::{Cx, Position};
+use crate::pattern::synthesis::deciding_terms;
+use crate::pattern::tree::{lookup, parity, quote, sum, var};
+use crate::pattern::{Example, Program, Square};
 use crate::solver::Want;
 use crate::syntax::ast::{Arith, Expr, Operator};
-
-#[rustfmt::skip]
-const FEATURES: [&str; 22] = [
-    "abs(a - b)", "a + b", "a xor b", "a", "b", "min(a, b)", "max(a, b)", "bitand(a, b)", "bitor(a, b)", "gcd(a, b)",
-    "max(a - b + 1, 0)", "max(b - a + 1, 0)", "abs(a - b - 1)", "abs(a - b + 1)", "abs(a - 2b)", "abs(2a - b)",
-    "(a - 1) xor (b - 1)", "(a + 1) xor (b + 1)", "max(a, b) / min(a, b)", "abs(a*a - b*b) / (a*b)",
-    "abs(v2(a) - v2(b))", "bitlen(a) + bitlen(b)",
-];
-
-/// More features, each with plain tests for its being 0 and for its not being 0.
-#[rustfmt::skip]
-const PARITIES: [[&str; 3]; 4] = [
-    ["v2(bitor(a, b) + 1)", "even(a) and even(b)", "odd(a) or odd(b)"],
-    ["v2(bitor(a - 1, b - 1) + 1)", "odd(a) and odd(b)", "even(a) or even(b)"],
-    ["v2(gcd(a, b))", "odd(a) or odd(b)", "even(a) and even(b)"],
-    ["v2(bitor(max(a, 1) - 1, max(b, 1) - 1) + 1)", "odd(max(a, 1)) and odd(max(b, 1))", "even(max(a, 1)) or even(max(b, 1))"],
-];
 
 /// The lines on which a game often breaks its own law.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
@@ -65,35 +49,55 @@ impl Apart {
     }
 }
 
-pub fn fit(square: &Square, cx: &Cx) -> Result<Vec<Candidate>> {
-    let mut found: Vec<Candidate> = Vec::new();
-    let moduli = || (2..=12).flat_map(|p| (2..=12).map(move |q| (p, q)));
-    let xor = |(p, q): (i64, i64)| (var("a") % p).join(Operator::Arith(Arith::Xor), var("b") % q);
-    let fixed = FEATURES.into_iter().chain(PARITIES.map(|texts| texts[0])).map(quote);
-    for (index, x) in fixed.chain(moduli().map(xor)).enumerate() {
-        let range = (index >= FEATURES.len() + PARITIES.len()).then_some(2);
-        let feature = Feature::new(Program::on_pair(x.clone()), range, cx)?;
-        let parity = index.checked_sub(FEATURES.len()).and_then(|index| PARITIES.get(index));
-        for apart in Apart::ALL {
-            let (mut seen, mut consistent): (BTreeMap<usize, u32>, bool) = (BTreeMap::new(), true);
-            for (a, b) in square.pairs().filter(|&pair| apart.leaves(pair)) {
-                consistent = feature.at(&[a, b], cx)?.is_some_and(|value| {
-                    *seen.entry(value).or_insert(square.at(a, b)) == square.at(a, b)
-                });
-                if !consistent {
-                    break;
-                }
-            }
-            let Some(shape) = Shape::fit(&seen, range).filter(|_| consistent) else { continue };
-            let body = match (parity, square.want, &shape.head[..], &shape.cycle[..]) {
-                (Some(tests), Want::Outcome, [0], [1]) => quote(tests[1]),
-                (Some(tests), Want::Outcome, [1], [0]) => quote(tests[2]),
-                _ => shape.apply(x.clone(), square.want),
-            };
-            found.extend(apart.candidate("pairs", square, body, shape.parts() + 1 + index / 8));
+/// The terms as a function of `x`, if they are one. Its results are below `range`, if that is given.
+fn by_feature(
+    square: &Square,
+    apart: Apart,
+    x: &Expr,
+    range: Option<usize>,
+    cost: usize,
+    cx: &Cx,
+) -> Result<Option<Candidate>> {
+    let feature = Feature::new(Program::on_pair(x.clone()), range, cx)?;
+    let mut seen = BTreeMap::new();
+    for (a, b) in square.pairs().filter(|&pair| apart.leaves(pair)) {
+        let term = square.at(a, b);
+        if feature.at(&[a, b], cx)?.is_none_or(|value| *seen.entry(value).or_insert(term) != term) {
+            return Ok(None);
         }
     }
-    found.extend(Apart::ALL.into_iter().filter_map(|apart| by_residues(square, apart)));
+    let candidate = |shape: Shape| {
+        let body = match (square.want, &shape.head[..], &shape.cycle[..]) {
+            (Want::Outcome, [], [when_even, _]) => parity(x.clone(), *when_even != 0),
+            _ => shape.apply(x.clone(), square.want),
+        };
+        apart.candidate("pairs", square, body, shape.parts() + cost)
+    };
+    Ok(Shape::fit(&seen, range).and_then(candidate))
+}
+
+pub fn fit(square: &Square, cx: &Cx) -> Result<Vec<Candidate>> {
+    let example = |(a, b): (usize, usize)| Example {
+        point: Position::new(&[a.into(), b.into()]),
+        term: square.at(a, b).into(),
+    };
+    let leaves = Apart::ALL.map(|apart| {
+        move |point: &Position| matches!(point.coordinates(), [a, b] if apart.leaves((a.clamped(), b.clamped())))
+    });
+    let sets = leaves.each_ref().map(|own| own as &dyn Fn(&Position) -> bool);
+    let deciding = deciding_terms(&Vec::from_iter(square.pairs().map(example)), &sets, cx)?;
+    let mut found = Vec::new();
+    for (apart, terms) in Apart::ALL.into_iter().zip(deciding) {
+        for (x, cost) in terms {
+            found.extend(by_feature(square, apart, &x, None, cost.div_ceil(2), cx)?);
+        }
+        // The sum of two games that each have a period.
+        for (p, q) in itertools::iproduct!(2..=12, 2..=12) {
+            let x = (var("a") % p).join(Operator::Arith(Arith::Xor), var("b") % q);
+            found.extend(by_feature(square, apart, &x, Some(2), 4 + (p + q) as usize / 2, cx)?);
+        }
+        found.extend(by_residues(square, apart));
+    }
     Ok(found)
 }
 

@@ -148,9 +148,15 @@ impl<'a> Logic<'a> {
         }
     }
 
-    /// For how many numbers of `low..=high`, in the slot after `outer`, `test` holds. It must have a
+    /// The numbers of `low..=high`, in the slot after `outer`, for which `test` holds. It must have a
     /// value at each.
-    pub fn count(&self, test: &Node, outer: &[Int], low: &Int, high: &Int) -> Result<Int> {
+    pub fn count(
+        &self,
+        test: &Node,
+        outer: &[Int],
+        low: &Int,
+        high: &Int,
+    ) -> Result<crate::number::Tally> {
         let slots: Vec<_> =
             outer.iter().cloned().map(Linear::fixed).chain([Linear::var(0)]).collect();
         let count = |truth: bool| {
@@ -160,10 +166,10 @@ impl<'a> Logic<'a> {
                 &Linear::fixed(high.clone()),
             )?;
             self.algebra
-                .count_below(&self.and(range, || self.holds(test, truth, &slots))?, &(high + 1))
+                .tally_below(&self.and(range, || self.holds(test, truth, &slots))?, &(high + 1))
         };
         let (holding, failing) = (count(true)?, count(false)?);
-        if &holding + &failing == &(high - low) + 1 {
+        if &holding.count + &failing.count == &(high - low) + 1 {
             Ok(holding)
         } else {
             Err(unreadable(&test.span))

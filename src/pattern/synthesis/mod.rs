@@ -1,125 +1,266 @@
-//! Finds a formula for terms at any small inputs: tuples, lists, or a position with parameters.
+//! Finds a formula for terms at any small inputs: numbers, lists, strings, boards, graphs and parameters.
 //!
-//! Small expressions are enumerated bottom up, one for each distinct column of results, and partial
-//! fits are joined into a chain of cases (Alur, Radhakrishna and Udupa's divide and conquer). So many
-//! are tried that one may fit by chance, so a formula must hold on terms that played no part in it.
+//! Expressions come from a grammar. They are enumerated bottom up, one for each distinct column of
+//! results, and partial fits are joined into cases (Alur, Radhakrishna and Udupa's divide and conquer).
+//! So many are tried that one may fit by chance, so a formula must hold on terms that played no part in it.
 
-mod atoms;
+mod arithmetic;
 mod cases;
-mod enumerate;
+mod clues;
+mod features;
+mod folds;
+mod grammar;
+mod pairs;
+mod readings;
+mod results;
+mod rows;
+mod sources;
+mod terms;
+mod writer;
 
-pub use atoms::{Input, Restriction};
+use itertools::Itertools;
+
+pub use clues::Clues;
+use readings::Readings;
+use results::Task;
+use rows::{FITTED, LARGEST, Numbers, Rows};
+use terms::Pool;
+use writer::Writer;
 
 use super::formula::Formula;
-use super::tree::{quote, var};
-use super::{Conjecture, Law, Program};
-use crate::diagnostic::{Error, Result, unless_faulty};
-use crate::eval::{Cx, Position, Value};
+use super::input::Dice;
+use super::tree::{literal, quote};
+use super::{Conjecture, Input, Law, Pattern, TermKind};
+use crate::basis::Basis;
+use crate::diagnostic::{Result, unless_faulty};
+use crate::eval::{Cx, Position};
 use crate::solver::Want;
 use crate::syntax::ast::Expr;
 
-/// The most examples that a formula is fitted on.
-const FITTED: usize = 512;
-/// How often the examples that a formula gets wrong are added to those, for another try.
-const ROUNDS: usize = 3;
-/// The unseen terms that a formula must get right for each of its parts,
-const EVIDENCE: usize = 8;
+/// How much of the grammar one search goes through.
+struct Stage {
+    sequences: usize,
+    terms: usize,
+    /// A dearer formula is likely to be a patchwork that fits by chance.
+    most_cost: usize,
+}
+
+const STAGES: [Stage; 2] = [
+    Stage { sequences: 150, terms: 8_000, most_cost: 12 },
+    Stage { sequences: 4_000, terms: 160_000, most_cost: usize::MAX },
+];
+/// How often, in each stage, examples that a formula gets wrong are added to those that it is fitted on,
+const ROUNDS: usize = 4;
+/// and how many.
+const ADDED: usize = 24;
+/// For a formula that costs more than this, the next stage may have a shorter one.
+const PLAIN: usize = 8;
+/// After a wrong formula that costs more than this, the next would be no better.
+const PATCHWORK: usize = 16;
+/// The unseen terms that a formula must get right for each unit of its cost,
+const EVIDENCE: usize = 4;
 /// and how many of them must differ from the commonest.
 const VARIETY: usize = 4;
+/// In a finite domain, so many positions may be listed as exceptions.
+const EXCEPTIONS: usize = 8;
+/// How many terms are listed in search of those that decide a game on pairs, and how many are returned.
+const DECIDING_TERMS: usize = 20_000;
+const DECIDING: usize = 8;
 
 pub struct Example {
     /// The arguments of the formula.
     pub point: Position,
-    /// The value, or 0 for a loss and 1 for a win.
-    pub term: u32,
+    /// The value or the score, or 0 for a loss, 1 for a win and 2 for a draw.
+    pub term: i64,
 }
 
-/// `examples` go from small to large.
-pub fn synthesise(
-    input: &Input,
-    examples: &[Example],
-    want: Want,
-    cx: &Cx,
-) -> Result<Option<Conjecture>> {
-    let Some(formula) = find_formula(input, examples, want, cx)? else { return Ok(None) };
-    let points = examples.iter().map(|example| example.point.clone()).collect();
-    Ok(Some(Conjecture::on_examples(Law::Formula(formula.into()), want, input.clone(), points)))
+/// A search for a formula.
+#[derive(Clone, Copy)]
+pub struct Synthesis<'a> {
+    pub input: &'a Input,
+    pub clues: &'a Clues,
+    pub kind: TermKind,
+    /// Whether it goes past the first stage.
+    pub is_thorough: bool,
 }
 
-/// Every third example is held back until the formula is final.
-pub(super) fn find_formula(
-    input: &Input,
-    examples: &[Example],
-    want: Want,
-    cx: &Cx,
-) -> Result<Option<Formula>> {
-    let (held, open): (Vec<_>, Vec<_>) =
-        examples.iter().enumerate().partition(|(index, _)| index % 3 == 2);
-    let step = open.len().div_ceil(FITTED * 3 / 4).max(1);
-    let mut fitted: Vec<_> = open
-        .iter()
-        .take(FITTED / 16)
-        .chain(open.iter().skip(FITTED / 16).step_by(step))
-        .map(|one| one.1)
-        .collect();
-    for _ in 0..ROUNDS {
-        fitted.truncate(FITTED);
-        let terms: Vec<_> = fitted.iter().map(|example| i64::from(example.term)).collect();
-        let pool = enumerate::Pool::new(input.atoms(&fitted, cx)?, &terms, want, cx.budget)?;
-        let Some((body, parts)) = cases::join(&pool, terms.len(), cx.budget)? else {
+/// A formula that fits some examples.
+struct Fitted {
+    body: Expr,
+    writer: Writer,
+    cost: usize,
+}
+
+impl Synthesis<'_> {
+    /// The first examples are sure to be fitted on.
+    pub fn conjecture(self, examples: &[Example], cx: &Cx) -> Result<Option<Conjecture>> {
+        let Some(formula) = self.formula(examples, cx)? else { return Ok(None) };
+        let points = examples.iter().map(|example| example.point.clone()).collect();
+        let law = Law::Formula(formula.into());
+        Ok(Some(
+            Conjecture::on_examples(law, self.kind.held_as(), self.input.clone(), points)
+                .of_kind(self.kind),
+        ))
+    }
+
+    /// Every third example is held back until the formula is final.
+    pub(super) fn formula(self, examples: &[Example], cx: &Cx) -> Result<Option<Formula>> {
+        let held = examples.iter().skip(2).step_by(3).collect_vec();
+        let open = examples.iter().enumerate().filter(|(index, _)| index % 3 != 2);
+        let Some(fitted) = self.fit(open.map(|(_, own)| own).collect(), 0, cx)? else {
             return Ok(None);
         };
-        let formula = compile(input, body.clone(), cx)?;
-        let wrong = |examples: &[(usize, &'_ Example)]| {
-            let mut wrong = Vec::new();
-            for &(index, Example { point, term }) in examples {
-                if unless_faulty(formula.at_point(point, cx))? != Some((*term).into()) {
-                    wrong.push(index);
+        let formula = self.compile(&fitted, cx)?;
+        let commonest = held.iter().map(|own| own.term).counts().into_values().max().unwrap_or(0);
+        let is_varied = held.len() - commonest >= VARIETY || fitted.cost <= 3;
+        let is_confirmed = is_varied
+            && held.len() >= EVIDENCE * fitted.cost.max(4)
+            && misses(&formula, &held, cx)?.is_empty();
+        Ok(is_confirmed.then_some(formula))
+    }
+
+    /// A formula for a domain of which these are all the points. It needs no trial.
+    pub fn exhaustive(self, examples: &[Example], cx: &Cx) -> Result<Option<Pattern>> {
+        let all = examples.iter().collect_vec();
+        let mut found = Vec::new();
+        for exceptions in [0, EXCEPTIONS.min(all.len() / 16)] {
+            found.extend(self.fit(all.clone(), exceptions, cx)?);
+        }
+        let Some(fitted) = found.into_iter().min_by_key(|own| own.cost) else { return Ok(None) };
+        let law = Law::Formula(self.compile(&fitted, cx)?.into());
+        Ok(Some(Pattern::new(law, self.kind.held_as(), 0, Basis::default()).of_kind(self.kind)))
+    }
+
+    fn compile(self, fitted: &Fitted, cx: &Cx) -> Result<Formula> {
+        let program = self.input.program(fitted.body.clone()).with(fitted.writer.helpers.clone());
+        Formula::compile("expression", program, cx)
+    }
+
+    /// The order in which examples are fitted on: the first few, and then at random, with as many of each
+    /// outcome as there can be. If there are to be exceptions, a rare outcome gets no such favour.
+    fn in_order(self, mut examples: Vec<&Example>, has_exceptions: bool) -> Vec<&Example> {
+        let mut rest =
+            examples.split_off(examples.len().min(if has_exceptions { 0 } else { ADDED }));
+        Dice::new(3).shuffle(&mut rest);
+        let mut counts = [0; 3];
+        let turn = |example: &&Example| {
+            let is_outcome = self.kind.tells() == Want::Outcome && !has_exceptions;
+            let count = &mut counts[if is_outcome { example.term as usize } else { 0 }];
+            *count += 1;
+            *count
+        };
+        examples.extend(rest.into_iter().sorted_by_cached_key(turn));
+        examples
+    }
+
+    /// A formula for all these examples, of which it may list some as exceptions.
+    fn fit(self, examples: Vec<&Example>, exceptions: usize, cx: &Cx) -> Result<Option<Fitted>> {
+        let mut order = self.in_order(examples.clone(), exceptions > 0);
+        order.retain(|example| example.term.abs() < LARGEST.into());
+        let stages = if order.is_empty() { 0 } else { 1 + usize::from(self.is_thorough) };
+        let mut best: Option<Fitted> = None;
+        for stage in &STAGES[..stages] {
+            if best.as_ref().is_some_and(|own| own.cost <= PLAIN) {
+                break;
+            }
+            for round in 0..ROUNDS {
+                // Exceptions are found by fitting on so few examples that none is likely to be among them.
+                let chosen = match exceptions {
+                    0 => &order[..order.len().min(FITTED)],
+                    _ => order
+                        .chunks(order.len().div_ceil(2 * exceptions))
+                        .nth(round)
+                        .unwrap_or(&order),
+                };
+                let Some(mut fitted) = self.search(chosen, stage, cx)? else { break };
+                if fitted.cost > stage.most_cost
+                    || best.as_ref().is_some_and(|own| own.cost <= fitted.cost)
+                {
+                    break;
+                }
+                let missed = misses(&self.compile(&fitted, cx)?, &examples, cx)?;
+                if missed.len() <= exceptions {
+                    self.except(&mut fitted, &missed);
+                    best = best.into_iter().chain([fitted]).min_by_key(|own| own.cost);
+                    break;
+                } else if fitted.cost > PATCHWORK {
+                    break;
+                } else if exceptions == 0 {
+                    order.splice(..0, missed.iter().copied().step_by(missed.len().div_ceil(ADDED)));
                 }
             }
-            Ok::<_, Error>(wrong)
-        };
-        let missed = wrong(&open)?;
-        if missed.is_empty() {
-            let commonest =
-                itertools::Itertools::counts(held.iter().map(|one| one.1.term)).into_values().max();
-            let varied = held.len() - commonest.unwrap_or(0) >= VARIETY || parts <= 3;
-            let confirmed =
-                varied && held.len() >= EVIDENCE * parts.max(4) && wrong(&held)?.is_empty();
-            return match confirmed {
-                true if needs_order(&formula, input, examples, cx) => {
-                    let unsorted = quote("any(a[i-1] > a[i] for i in 1..len(a)-1)");
-                    compile(input, unsorted.then(var("undefined"), body), cx).map(Some)
-                }
-                _ => Ok(confirmed.then_some(formula)),
-            };
         }
-        fitted.splice(..0, missed.into_iter().take(FITTED / 16).map(|index| &examples[index]));
+        Ok(best)
     }
-    Ok(None)
+
+    fn except(self, fitted: &mut Fitted, exceptions: &[&Example]) {
+        for Example { point, term } in exceptions.iter().rev() {
+            let each = self.input.arguments.iter().zip(point.coordinates());
+            let is_there = each
+                .map(|(argument, number)| format!("{} == {number}", argument.name))
+                .join(" and ");
+            fitted.body =
+                quote(&is_there).then(literal(*term, self.kind.held_as()), fitted.body.clone());
+            fitted.cost += 3;
+        }
+    }
+
+    /// The cheapest formula that one stage finds for a few examples.
+    fn search(self, examples: &[&Example], stage: &Stage, cx: &Cx) -> Result<Option<Fitted>> {
+        let rows = examples.iter().cycle().take(FITTED).collect_vec();
+        let wanted: Numbers = std::array::from_fn(|row| rows[row].term as i32);
+        let points = rows.iter().map(|example| &example.point).collect_vec();
+        let readings = Readings::new(self.input, self.clues, &points, cx)?;
+        let features = readings.features(stage.sequences, cx)?;
+        let numbers = Some(&wanted).filter(|_| self.kind.tells() == Want::Value);
+        let pool = Pool::new(features, self.clues, numbers, stage.terms, cx.budget)?;
+        let lost = Rows::of(|row| wanted[row] == 0);
+        let task = Task { pool: &pool, wanted: &wanted, kind: self.kind, budget: cx.budget, lost };
+        let mut writer = Writer::default();
+        let found = task.formula(&mut writer)?;
+        Ok(found.map(|(body, cost)| Fitted { body, writer, cost }))
+    }
 }
 
-fn compile(input: &Input, body: Expr, cx: &Cx) -> Result<Formula> {
-    let body = input
-        .outside()
-        .into_iter()
-        .fold(body, |body, outside| outside.then(var("undefined"), body));
-    let mut program = Program::on(&input.names(), body);
-    program.on_list = matches!(input, Input::List { .. });
-    Formula::compile("expression", program, cx)
-}
-
-/// Whether a formula for a multiset is right only with the items in order, as they were in the
-/// examples. Whoever pastes it may pass them in any.
-fn needs_order(formula: &Formula, input: &Input, examples: &[Example], cx: &Cx) -> bool {
-    let differs = |Example { point, term }: &Example| {
-        let Some(Value::List(items)) = point.shaped() else { return false };
-        let mut items = items.to_vec();
-        (1..items.len().min(3)).any(|_| {
-            items.rotate_left(1);
-            let turned = Position::Shaped(Value::list(items.clone()).into());
-            formula.at_point(&turned, cx).is_ok_and(|given| given != (*term).into())
-        })
+/// For each set of points, the cheapest expressions in two numbers on whose result alone the terms at those
+/// points depend, with their costs. The points are among those of the examples, which are not many.
+pub(super) fn deciding_terms(
+    examples: &[Example],
+    sets: &[&dyn Fn(&Position) -> bool],
+    cx: &Cx,
+) -> Result<Vec<Vec<(Expr, usize)>>> {
+    let (input, clues) = (Input::numbers(&["a", "b"]), Clues::default());
+    let mut rows = examples.iter().collect_vec();
+    Dice::new(3).shuffle(&mut rows);
+    let rows = rows.into_iter().cycle().take(FITTED).collect_vec();
+    let readings =
+        Readings::new(&input, &clues, &rows.iter().map(|own| &own.point).collect_vec(), cx)?;
+    let pool = Pool::new(readings.features(0, cx)?, &clues, None, DECIDING_TERMS, cx.budget)?;
+    let of_set = |is_in: &&dyn Fn(&Position) -> bool| {
+        let set = Rows::of(|row| is_in(&rows[row].point));
+        let members = set.members();
+        let decides = |own: &&terms::Kept| {
+            let mut terms = foldhash::HashMap::default();
+            let is_function = |&row: &usize| {
+                *terms.entry(own.column.numbers[row]).or_insert(rows[row].term) == rows[row].term
+            };
+            // One with a result of its own at nearly every point decides anything.
+            set.is_within(own.column.defined)
+                && members.iter().all(is_function)
+                && terms.len() <= members.len() / 3
+        };
+        let found = pool.kept.iter().filter(decides).take(DECIDING);
+        found.map(|own| (pool.term(own.term, &mut Writer::default()), own.cost)).collect()
     };
-    matches!(input, Input::List { is_multiset: true, .. }) && examples.iter().any(differs)
+    Ok(sets.iter().map(of_set).collect())
+}
+
+fn misses<'e>(formula: &Formula, examples: &[&'e Example], cx: &Cx) -> Result<Vec<&'e Example>> {
+    let mut missed = Vec::new();
+    for &example in examples {
+        if unless_faulty(formula.at_point(&example.point, cx))? != Some(example.term.into()) {
+            missed.push(example);
+        }
+    }
+    Ok(missed)
 }

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::far::BITS;
-use super::points::numbers;
 use super::test::{Effort, Finding};
 use super::{Failure, Subject, Trial, breakage};
 use crate::budget::SECOND;
@@ -11,11 +10,14 @@ use crate::diagnostic::{Result, brief};
 use crate::eval::{Cx, Position};
 use crate::number::Int;
 use crate::pattern::Pattern;
+use crate::pattern::input::Draft;
 
 /// The work that one formula spends on the fuller tests. A long list of questions gets only a few
 /// moves tested at each of the rest.
 const PATIENCE: u64 = SECOND / 2;
 const FEW_MOVES: Effort = Effort { work: 2000, turns: 1 };
+/// The work for solving a point at which the formula cannot be tested by the options.
+const SOLVING: u64 = SECOND / 200;
 /// The most items of a list that are kept when it is shrunk.
 const KEPT: usize = 6;
 
@@ -55,45 +57,46 @@ impl Pattern {
 
 impl Trial<'_> {
     fn test_asked(&mut self, point: &Position) -> Result<()> {
-        let numbers = numbers(point);
-        if self.record.asked_work > PATIENCE && point.shaped().is_none() {
+        let is_patient = self.record.asked_work <= PATIENCE;
+        if !is_patient && point.shaped().is_none() {
             return self.probe_briefly(point, FEW_MOVES);
         }
+        let draft = self.record.input.draft(point);
         // Each option of a long list costs a pass over it.
-        let effort = match numbers.len() {
+        let effort = match draft.length() {
             ..=64 => Effort { work: SECOND / 1000, ..Effort::QUICK },
             length => Effort { work: SECOND / 1000 + 500 * length as u64, turns: 1 },
         };
-        if !self.probe(point, effort)? && !self.try_shrunk(&numbers)? && !self.is_broken() {
+        if !self.probe(point, effort)? && !self.try_shrunk(&draft)? && !self.is_broken() {
             self.doubt(format!(
                 "the pattern could not be tested at {}, nor at any smaller position like it",
                 brief(point)
             ));
         }
-        if self.record.asked_work <= PATIENCE { self.scan_below(&numbers) } else { Ok(()) }
+        if is_patient { self.scan_below(&draft) } else { Ok(()) }
     }
 
     /// Tests all moves at points with the same low bits, the same high bits, or the same order among
     /// their numbers, for as long as that can be done. Returns whether it could at some.
-    fn try_shrunk(&mut self, numbers: &[Int]) -> Result<bool> {
+    fn try_shrunk(&mut self, draft: &Draft) -> Result<bool> {
         let input = self.record.input.clone();
         let mut is_tested = false;
-        for kept in self.shortened(numbers) {
-            let values = kept.iter().sorted().dedup().collect_vec();
+        for kept in self.shortened(draft) {
+            let values = kept.open_slots(&input).into_iter().map(|slot| &kept[slot]);
+            let values = values.sorted().dedup().collect_vec();
             let rank = |number: &Int| {
                 Int::from(
                     values.partition_point(|&value| value < number)
                         + usize::from(!values[0].is_zero()),
                 )
             };
-            is_tested |= self.settles(&input.point(kept.iter().map(rank).collect()))?;
-            let length = kept.iter().map(Int::bits).max().unwrap_or(0) as usize;
+            is_tested |= self.settles(&input.point(kept.map(&input, rank)))?;
+            let length = values.last().map_or(0, |most| most.bits()) as usize;
             for bits in (2..length).step_by(2) {
                 let low = |number: &Int| number & &Int::from((1_u64 << bits) - 1);
-                let low = self.settles(&input.point(kept.iter().map(low).collect()))?;
-                let high = self.settles(
-                    &input.point(kept.iter().map(|number| number.shr(length - bits)).collect()),
-                )?;
+                let low = self.settles(&input.point(kept.map(&input, low)))?;
+                let high = |number: &Int| number.shr(length - bits);
+                let high = self.settles(&input.point(kept.map(&input, high)))?;
                 is_tested |= low || high;
                 if !(low && high) || bits > 32 {
                     break;
@@ -104,57 +107,64 @@ impl Trial<'_> {
     }
 
     /// Whether the formula is seen to be right at a point, by its options or else by solving it.
-    fn settles(&mut self, point: &Position) -> Result<bool> {
+    pub(super) fn settles(&mut self, point: &Position) -> Result<bool> {
         if self.probe(point, Effort::QUICK)? {
             return Ok(true);
         }
-        let finding = self.compare(point, Effort::QUICK.work)?;
-        if finding == Finding::Breaks {
-            self.failure = Some(Failure::Breaks(point.clone()));
+        let finding = self.compare(point, SOLVING)?;
+        match finding {
+            Finding::Breaks => self.failure = Some(Failure::Breaks(point.clone())),
+            Finding::Obeys => _ = self.record.count(point),
+            _ => {}
         }
         Ok(finding == Finding::Obeys)
     }
 
-    /// The numbers themselves; of a long list its start, its end, and a spread.
-    fn shortened(&self, numbers: &[Int]) -> Vec<Vec<Int>> {
-        if self.record.input.arity().is_some() || numbers.len() <= KEPT {
-            return vec![numbers.to_vec()];
+    /// The draft itself; with long sequences, their starts, their ends, and a spread.
+    fn shortened(&self, draft: &Draft) -> Vec<Draft> {
+        if draft.length() <= KEPT {
+            return vec![draft.clone()];
         }
-        // The length keeps its parity.
-        let length = KEPT - numbers.len() % 2;
-        let spread = numbers.iter().step_by(numbers.len() / length).take(length);
-        vec![
-            numbers[..length].to_vec(),
-            numbers[numbers.len() - length..].to_vec(),
-            spread.cloned().collect(),
-        ]
+        let part = |way: usize| {
+            draft.cut(&self.record.input, |own| {
+                // The length keeps its parity.
+                let length = own.len().min(KEPT - own.len() % 2);
+                let (first, step) = match way {
+                    0 => (0, 1),
+                    1 => (own.len() - length, 1),
+                    _ => (0, (own.len() / KEPT).max(1)),
+                };
+                own[first..].iter().step_by(step).take(length).cloned().collect()
+            })
+        };
+        (0..3).map(part).collect()
     }
 
     /// Scans for the places below a point at which the rules turn. For one number up to 10^18 the
     /// general trial has done that.
-    fn scan_below(&mut self, numbers: &[Int]) -> Result<()> {
-        if self.record.input.arity() == Some(1) && numbers[0].bits() <= BITS.into() {
+    fn scan_below(&mut self, draft: &Draft) -> Result<()> {
+        if self.record.input.arity() == Some(1) && draft[(0, 0)].bits() <= BITS.into() {
             return Ok(());
         }
         let input = self.record.input.clone();
-        for kept in self.shortened(numbers).iter().take(2) {
+        for kept in self.shortened(draft).iter().take(2) {
             self.scan_numbers(kept, kept)?;
-            let Some(largest) =
-                kept.iter().max().filter(|largest| kept.len() > 1 && !largest.is_zero())
+            let slots = kept.open_slots(&input);
+            let largest = slots.iter().map(|&slot| &kept[slot]).max();
+            let Some(largest) = largest.filter(|largest| slots.len() > 1 && !largest.is_zero())
             else {
                 continue;
             };
             let scaled = |steps: &Int| {
-                input.point(kept.iter().map(|number| (number * steps).div_mod(largest).0).collect())
+                input.point(kept.map(&input, |number| (number * steps).div_mod(largest).0))
             };
             self.scan(&scaled, 0, largest)?;
         }
         if input.arity().is_none() {
-            self.scan(
-                &|steps| input.point(numbers[..steps.clamped()].to_vec()),
-                1,
-                &numbers.len().into(),
-            )?;
+            let start = |steps: &Int| {
+                input.point(draft.cut(&input, |own| own[..own.len().min(steps.clamped())].to_vec()))
+            };
+            self.scan(&start, 1, &draft.length().into())?;
         }
         Ok(())
     }

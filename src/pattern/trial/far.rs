@@ -6,14 +6,14 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::Trial;
-use super::points::Dice;
 use super::record::Mark;
 use super::test::Effort;
+use super::{SEED, Trial};
 use crate::budget::SECOND;
 use crate::diagnostic::{Result, Span, brief};
 use crate::eval::{Decides, Endless, Op, Position, Site, Value};
 use crate::number::Int;
+use crate::pattern::input::{Dice, Draft, Slot};
 use crate::pattern::logic::{Beyond, Outline, Witnesses};
 
 /// The points that are tried have up to this many bits, which passes 10^18.
@@ -41,7 +41,7 @@ impl Trial<'_> {
     /// Tries points of many shapes, and looks for a counterexample near each. A formula that fits by
     /// chance is mostly wrong about the few positions that are lost, so those are steered to.
     pub(super) fn try_shapes(&mut self) -> Result<()> {
-        let (input, mut dice) = (self.record.input.clone(), Dice::new());
+        let (input, mut dice) = (self.record.input.clone(), Dice::new(SEED));
         let (count, work) = match (input.arity(), self.record.table) {
             (Some(1), _) => (0, 0),
             (_, Some(_)) => (SHAPES / 10, WORK / 10),
@@ -49,19 +49,25 @@ impl Trial<'_> {
         };
         let deadline = self.cx.budget.spent() + work;
         for _ in (0..count).step_by(4) {
-            let length = input.arity().unwrap_or_else(|| 2 + dice.below(11));
-            let bits = 2 + dice.below(if input.arity().is_some() { 7 } else { 4 }) as u32;
-            let mut numbers = dice.shape(length, bits);
+            let length = 2 + dice.below(11);
+            let bits = 1 + dice.below(if input.arity().is_some() { 8 } else { 5 }) as u32;
+            let mut draft = dice.draft(&input, length, bits);
             for turn in 0..4 {
                 if self.is_broken() || self.cx.budget.spent() > deadline {
                     return Ok(());
                 }
-                self.probe(&input.point(numbers.clone()), Effort::QUICK)?;
-                if turn % 2 == 0 {
-                    let place = dice.below(numbers.len());
-                    self.steer_to_loss(&mut numbers, place, 2 << bits)?;
+                let point = input.point(draft.clone());
+                if self.record.table.is_some() {
+                    self.probe(&point, Effort::QUICK)?;
                 } else {
-                    dice.nudge(&mut numbers, input.arity().is_none());
+                    self.settles(&point)?;
+                }
+                let slots = draft.slots(&input);
+                match slots.get(dice.below(slots.len())) {
+                    Some(&slot) if turn % 2 == 0 => {
+                        self.steer_to_loss(&mut draft, slot, 2 << bits)?
+                    }
+                    _ => dice.nudge(&input, &mut draft),
                 }
             }
         }
@@ -69,41 +75,44 @@ impl Trial<'_> {
     }
 
     /// Sets one number to the least other one below `end` at which the formula gives 0, if there is one.
-    fn steer_to_loss(&self, numbers: &mut [Int], place: usize, end: usize) -> Result<()> {
-        let own = numbers[place].clone();
+    fn steer_to_loss(&self, draft: &mut Draft, slot: Slot, end: usize) -> Result<()> {
+        let own = draft[slot].clone();
         for other in (0..end).map(Int::from).filter(|other| *other != own) {
-            numbers[place] = other;
-            if self.pattern.term(&self.record.input.point(numbers.to_vec()), self.cx)?
+            draft[slot] = other;
+            if self.pattern.term(&self.record.input.point(draft.clone()), self.cx)?
                 == Some(Int::ZERO)
             {
                 return Ok(());
             }
         }
-        numbers[place] = own;
+        draft[slot] = own;
         Ok(())
     }
 
     /// Points with a number of this size, beside small, near and unrelated ones.
     fn points_of_size(&self, size: &Int, dice: &mut Dice) -> Vec<Position> {
         let input = &self.record.input;
-        let length = input.arity().unwrap_or_else(|| 1 + dice.below(5));
         let mut point = |kind: usize| {
-            let mut other = || match (kind, dice.below(12) as i64) {
-                (0, small) => small.into(),
-                (1, small) => size - small,
-                (_, small) => &size.shr(1 + small as usize / 4) + small,
-            };
-            let mut numbers = Vec::from_iter((0..length).map(|_| other()));
-            numbers[dice.below(length)] = size.clone();
-            input.point(numbers)
+            let length = 1 + dice.below(5);
+            let mut draft = dice.draft(input, length, 2);
+            let slots = draft.open_slots(input);
+            for &slot in &slots {
+                draft[slot] = match (kind, dice.below(12) as i64) {
+                    (0, small) => small.into(),
+                    (1, small) => size - small,
+                    (_, small) => &size.shr(1 + small as usize / 4) + small,
+                };
+            }
+            draft[*slots.get(dice.below(slots.len()))?] = size.clone();
+            Some(input.point(draft))
         };
-        (0..if length == 1 { 1 } else { 3 }).map(&mut point).collect()
+        (0..if input.arity() == Some(1) { 1 } else { 3 }).filter_map(&mut point).collect()
     }
 
     /// Tries points of every length in binary: round in binary, round in decimal, and not round in any
     /// base. Then those near the members of the sequences that the rules mention.
     pub(super) fn try_scales(&mut self) -> Result<()> {
-        let mut dice = Dice::new();
+        let mut dice = Dice::new(SEED);
         for bits in self.record.reach.max(32).ilog2()..BITS {
             let power = 1_u64 << bits;
             let marks =
@@ -240,7 +249,10 @@ impl Trial<'_> {
                         Some(arity) if arity == numbers.len() => numbers,
                         _ => continue,
                     };
-                    self.probe(&self.record.input.point(numbers), Effort::QUICK)?;
+                    self.probe(
+                        &self.record.input.point(Draft::of_numbers(numbers)),
+                        Effort::QUICK,
+                    )?;
                 }
             }
         }

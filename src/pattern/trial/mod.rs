@@ -8,7 +8,6 @@
 
 mod asked;
 mod far;
-mod points;
 mod record;
 mod sample;
 mod scan;
@@ -30,6 +29,7 @@ use crate::solver::{Play, Want};
 
 /// The work that one trial has in hand for the tests that need more than the usual.
 const RESERVE: u64 = 2 * SECOND;
+const SEED: u64 = 2;
 /// How many terms at the end of a longer table are compared.
 const TAIL: usize = 4096;
 
@@ -45,7 +45,7 @@ pub trait Subject {
     fn point_of(&self, option: &Position, from: &Position) -> Option<Position>;
 
     /// The term at a point, from the rules alone; `None` if that is out of reach.
-    fn solve(&mut self, point: &Position, want: Want, cx: &Cx) -> Result<Option<u32>>;
+    fn solve(&mut self, point: &Position, want: Want, cx: &Cx) -> Result<Option<i64>>;
 
     /// The rules, without values for the parameters that are among the arguments.
     fn rules(&self) -> Vec<Rc<Ruleset>>;
@@ -92,8 +92,7 @@ impl Conjecture {
     /// A law that holds on the whole table of `arity` coordinates below `side`.
     pub(super) fn on_table(law: Law, want: Want, arity: usize, side: usize, start: usize) -> Self {
         let pattern = Pattern::new(law, want, start, Basis::checked(side as u64 - 1));
-        let names = ["a", "b"][..arity].iter().map(|name| (name.to_string(), 0));
-        Self { pattern, input: Input::Numbers(names.collect()), examples: Vec::new() }
+        Self { pattern, input: Input::numbers(&["a", "b"][..arity]), examples: Vec::new() }
     }
 
     /// A law that holds throughout `sample`.

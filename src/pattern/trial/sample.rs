@@ -2,14 +2,13 @@
 
 use itertools::Itertools;
 
-use super::points::{Dice, size};
 use super::test::{Effort, Finding};
-use super::{Failure, Trial};
+use super::{Failure, SEED, Trial};
 use crate::budget::SECOND;
 use crate::diagnostic::{Result, brief, unless_faulty};
 use crate::eval::{Decides, Position};
 use crate::flow::GO_ON;
-use crate::pattern::Input;
+use crate::pattern::Dice;
 use crate::rules::Skim;
 
 /// The work for each round of comparing or watching.
@@ -25,7 +24,7 @@ const MOVES: usize = 64;
 impl Trial<'_> {
     /// A condition that holds only in the first 64th of a table, as `n < 10` does, may never come back.
     fn is_late(&self, point: &Position) -> bool {
-        size(point) > 4 + self.record.table.unwrap_or(0) / 64
+        self.record.input.size(point) > 4 + self.record.table.unwrap_or(0) / 64
     }
 
     fn watch_sampled(&mut self, point: &Position) -> Result<()> {
@@ -44,7 +43,7 @@ impl Trial<'_> {
             1 => index.into(),
             _ => Position::new(&[(index / side).into(), (index % side).into()]),
         };
-        let mut dice = Dice::new();
+        let mut dice = Dice::new(SEED);
         let first = (0..count.min(WATCHED / 3))
             .flat_map(|index| [index, count - 1 - index, dice.below(count)]);
         let first = first.unique().map(point).collect_vec();
@@ -77,21 +76,27 @@ impl Trial<'_> {
                 self.watch_sampled(point)?;
             }
         }
-        self.record.reach = Input::reach(examples.iter());
+        let input = self.record.input.clone();
+        self.record.reach = input.reach(examples.iter());
         let (mut exhausted, deadline) = (0, self.cx.budget.spent() + self.cx.budget.scaled(WORK));
-        while let Some(shell) = self.record.input.shell(exhausted) {
+        while let Some(points) = input.up_to(exhausted) {
             let deadline = if exhausted <= LEAST_EXHAUSTED { u64::MAX } else { deadline };
-            if !self.compare_all(shell.into_iter(), deadline)? {
+            if !self.compare_all(points, deadline)? {
                 break;
             }
             exhausted += 1;
         }
-        if exhausted <= LEAST_EXHAUSTED && self.record.input.shell(exhausted).is_some() {
+        if exhausted <= LEAST_EXHAUSTED && input.up_to(exhausted).is_some() {
             self.doubt("even the smallest positions could not all be solved".into());
         }
-        let input = self.record.input.clone();
         self.compare_all(input.boxes(), self.cx.budget.spent() + self.cx.budget.scaled(WORK))?;
         self.play_from(examples)?;
+        // A guard such as `len(a) > 0` may fail only there, where no formula is meant to hold.
+        if let Some(empty) = input.emptied(&examples[0])
+            && let Some(watched) = self.watch(&empty, Effort::WATCH.work)?
+        {
+            self.record.add_computed(&watched.trace);
+        }
         Ok(exhausted.saturating_sub(1))
     }
 
@@ -128,7 +133,7 @@ impl Trial<'_> {
     /// A condition may go its other way only deep in a game, or in the middle of a long loop. So while
     /// one has not, whole games are played at random from points of the sample.
     fn play_from(&mut self, points: &[Position]) -> Result<()> {
-        let (cx, mut dice) = (self.cx, Dice::new());
+        let (cx, mut dice) = (self.cx, Dice::new(SEED));
         let deadline = cx.budget.spent() + WORK;
         for _ in 0..GAMES {
             let is_one_sided = self

@@ -3,13 +3,13 @@
 //! A formula that is right on both sides of such a place can still be wrong just at it, as where
 //! play ends at `n == 20k`. Every position beyond then has another value, and no test there shows it.
 
-use super::Trial;
 use super::far::BITS;
-use super::points::Dice;
 use super::test::Effort;
+use super::{SEED, Trial};
 use crate::diagnostic::Result;
 use crate::eval::{Position, Site, Trace};
 use crate::number::Int;
+use crate::pattern::input::{Dice, Draft};
 
 /// A decision that turns more often along a ray, as `even(n)` does, has no one place to try.
 const MOST_TURNS: usize = 10;
@@ -31,26 +31,30 @@ fn ways(trace: &Trace, site: &Site) -> Option<u16> {
 impl Trial<'_> {
     /// Scans along each number of some small points, along all at once, and along a list's length.
     pub(super) fn scan_generally(&mut self) -> Result<()> {
-        let (input, mut dice) = (self.record.input.clone(), Dice::new());
+        let (input, mut dice) = (self.record.input.clone(), Dice::new(SEED));
         let far = Int::from(1_u64 << BITS);
         if input.arity() == Some(1) {
             return self.scan(
-                &|steps| input.point(vec![steps.clone()]),
+                &|steps| input.point(Draft::of_numbers([steps.clone()])),
                 self.record.reach / 2,
                 &far,
             );
         }
         for base in 0..BASES {
-            let base = dice.shape(input.arity().unwrap_or(1 + base), 2 + base as u32);
-            self.scan_numbers(&base, &vec![far.clone(); base.len()])?;
-            self.scan(
-                &|steps| input.point(base.iter().map(|number| number + steps).collect()),
-                0,
-                &far,
-            )?;
+            let base = dice.draft(&input, 1 + base, 2 + base as u32);
+            self.scan_numbers(&base, &base.map(&input, |_| far.clone()))?;
+            if !base.open_slots(&input).is_empty() {
+                self.scan(
+                    &|steps| input.point(base.map(&input, |number| number + steps)),
+                    0,
+                    &far,
+                )?;
+            }
             if input.arity().is_none() {
                 let repeated = |steps: &Int| {
-                    input.point(base.iter().cycle().take(steps.clamped()).cloned().collect())
+                    input.point(base.cut(&input, |own| {
+                        own.iter().cycle().take(steps.clamped()).cloned().collect()
+                    }))
                 };
                 self.scan(&repeated, 1, &LONGEST.into())?;
             }
@@ -59,15 +63,15 @@ impl Trial<'_> {
     }
 
     /// Scans along each number in turn, from 0 to its end, with the others as they are.
-    pub(super) fn scan_numbers(&mut self, base: &[Int], ends: &[Int]) -> Result<()> {
+    pub(super) fn scan_numbers(&mut self, base: &Draft, ends: &Draft) -> Result<()> {
         let input = self.record.input.clone();
-        for (place, end) in ends.iter().enumerate() {
+        for slot in base.open_slots(&input) {
             let ray = |steps: &Int| {
-                let mut numbers = base.to_vec();
-                numbers[place] = steps.clone();
-                input.point(numbers)
+                let mut draft = base.clone();
+                draft[slot] = steps.clone();
+                input.point(draft)
             };
-            self.scan(&ray, 0, end)?;
+            self.scan(&ray, 0, &ends[slot])?;
         }
         Ok(())
     }

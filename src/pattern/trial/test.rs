@@ -34,6 +34,7 @@ impl Effort {
     }
 }
 
+const DRAWN: u64 = Outcome::D as u64;
 /// How many moves are followed out of the formula's domain, from each position and in a row.
 const FOLLOWED: usize = 2;
 
@@ -249,6 +250,12 @@ impl Trial<'_> {
             true => return Ok(Finding::Breaks),
             false if reached.has_gap || skim.skipped.get() => return Ok(Finding::Unclear),
             false if reached.terms.is_empty() => self.subject.play().terminal().into(),
+            false
+                if self.pattern.kind == TermKind::OutcomeOrDraw
+                    && reached.terms.contains(&DRAWN.into()) =>
+            {
+                DRAWN
+            }
             false => mex(reached.terms.iter().filter_map(Int::to_u64)),
         };
         Ok(if *own == right.into() { Finding::Obeys } else { Finding::Breaks })
@@ -261,6 +268,7 @@ impl Trial<'_> {
         let kind = self.pattern.kind;
         if step.rules.is_partizan()
             || manner.has_result
+            || kind == TermKind::OutcomeOrDraw
             || manner.is_scored == (kind == TermKind::Outcome)
         {
             return Ok(Finding::Unclear);

@@ -7,7 +7,7 @@ use crate::diagnostic::Result;
 use crate::eval::{Cx, Position};
 use crate::forms::Form;
 use crate::number::{Int, IntSet};
-use crate::pattern::{Pattern, Restriction, Sample, prove_interval, prove_share};
+use crate::pattern::{Pattern, Sample, TermKind, prove_interval, prove_share};
 use crate::query::moves::Ranked;
 use crate::query::partizan::{self, Grown};
 use crate::query::periods::Extent;
@@ -35,7 +35,15 @@ impl Engine for Fast {
     }
 
     fn fact(&self, solver: &Solver, sum: &Sum, play: Play, want: Want, cx: &Cx) -> Result<Fact> {
-        solver.settle(sum, play, want, cx)
+        let search = || solver.settle(sum, play, want, cx);
+        // A game with values has formulas in its plan.
+        if sum.has_cheap_values() || want == Want::Value {
+            return solver.by_family(sum, want.into(), play, cx)?.map_or_else(search, Ok);
+        }
+        let search = || Ok(Some(search()?).filter(|fact| fact.answers(want)));
+        Ok(solver
+            .searched_or_told(sum, TermKind::Outcome, play, search, Some, cx)?
+            .unwrap_or(Fact::UNKNOWN))
     }
 
     fn fact_at(
@@ -70,12 +78,28 @@ impl Engine for Fast {
     }
 
     fn score(&self, solver: &Solver, sum: &Sum, cx: &Cx) -> Result<Option<Int>> {
-        solver.far_or_searched_score(sum, cx)
+        let search = || solver.far_or_searched_score(sum, cx);
+        let score = |fact: Fact| fact.value.finite().cloned();
+        solver.searched_or_told(sum, TermKind::Score { offset: 0 }, Play::Normal, search, score, cx)
     }
 
     fn leads_by(&self, solver: &Solver, sum: &Sum, least: &Int, cx: &Cx) -> Result<Option<bool>> {
         match least.to_i64().filter(|_| sum.far_heap().is_none()) {
-            Some(least) => solver.search_scores(sum, cx, |own, key| own.leads_by(key, least, cx)),
+            Some(least) => {
+                let search =
+                    || solver.search_scores(sum, cx, |own, key| own.leads_by(key, least, cx));
+                // Whether the mover leads by 0 or by 1 follows from the outcome.
+                let kind = if matches!(least, 0 | 1) {
+                    TermKind::Outcome
+                } else {
+                    TermKind::Score { offset: 0 }
+                };
+                let leads = |fact: Fact| match kind {
+                    TermKind::Outcome => Some([-1, 1, 0][fact.outcome? as usize] >= least),
+                    _ => Some(*fact.value.finite()? >= least.into()),
+                };
+                solver.searched_or_told(sum, kind, Play::Normal, search, leads, cx)
+            }
             None => Ok(self.score(solver, sum, cx)?.map(|score| score >= *least)),
         }
     }
@@ -144,14 +168,8 @@ impl Shortcuts for Fast {
         Ok(prove_interval(rules, cx)?.or(prove_share(rules, cx)?))
     }
 
-    fn fit(
-        &self,
-        side: &mut Side,
-        want: Want,
-        restriction: Restriction,
-        cx: &Cx,
-    ) -> Result<Option<Survey>> {
-        side.fit(want, restriction, cx).map(Some)
+    fn fit(&self, side: &Side, want: Want, cx: &Cx) -> Result<Option<Survey>> {
+        side.formulas.general(&side.rules, side.goal(want), cx).map(Some)
     }
 
     fn winners(&self, game: &Game, length: usize, play: Play, work: u64, cx: &Cx) -> Result<Grown> {

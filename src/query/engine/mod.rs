@@ -18,7 +18,7 @@ use crate::diagnostic::Result;
 use crate::eval::{Cx, Position};
 use crate::forms::Form;
 use crate::number::{Int, IntSet};
-use crate::pattern::{Pattern, Restriction, Sample};
+use crate::pattern::{Pattern, Sample};
 use crate::rules::{Ruleset, Totals};
 use crate::solver::{Fact, Genus, Play, Remoteness, Want};
 
@@ -121,14 +121,8 @@ pub(super) trait Shortcuts {
     /// A pattern that a theorem reads off the rules, with no table.
     fn law_of_rules(&self, rules: &Ruleset, play: Play, cx: &Cx) -> Result<Option<Pattern>>;
 
-    /// A formula fitted on random tuples, or lists of this kind; `None` if it does not look.
-    fn fit(
-        &self,
-        side: &mut Side,
-        want: Want,
-        restriction: Restriction,
-        cx: &Cx,
-    ) -> Result<Option<Survey>>;
+    /// A formula fitted on random positions; `None` if it does not look.
+    fn fit(&self, side: &Side, want: Want, cx: &Cx) -> Result<Option<Survey>>;
 
     /// The table of who wins the heaps of a partizan game, grown towards `length` for `work`.
     fn winners(&self, game: &Game, length: usize, play: Play, work: u64, cx: &Cx) -> Result<Grown>;

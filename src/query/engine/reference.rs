@@ -12,7 +12,7 @@ use crate::diagnostic::{Error, Result, unless_faulty, unless_too_many};
 use crate::eval::{Cx, Position};
 use crate::forms::{Arena, Form, Player};
 use crate::number::{Int, IntSet};
-use crate::pattern::{Pattern, Restriction, Sample};
+use crate::pattern::{Pattern, Sample};
 use crate::query::moves::Ranked;
 use crate::query::partizan::Grown;
 use crate::query::periods::Extent;
@@ -224,7 +224,7 @@ impl Shortcuts for ByDefinition {
         Ok(None)
     }
 
-    fn fit(&self, _: &mut Side, _: Want, _: Restriction, _: &Cx) -> Result<Option<Survey>> {
+    fn fit(&self, _: &Side, _: Want, _: &Cx) -> Result<Option<Survey>> {
         Ok(None)
     }
 

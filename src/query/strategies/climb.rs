@@ -12,8 +12,9 @@ use crate::query::strategy::{Attempt, Question};
 use crate::rules::{Affine, Heaps, Move, Ruleset, Target, Threshold};
 use crate::solver::{Fact, Play};
 
-/// A stretch may have any period that divides this.
-const PERIOD: usize = 60;
+/// The heaps that are looked at for a period, at first and at most.
+const FEWEST: usize = 32;
+const MOST: usize = 1 << 14;
 /// A bound of no more bits is left to the search.
 const NEAR_BITS: u64 = 16;
 
@@ -23,7 +24,9 @@ const LOWEST: usize = 2;
 /// From the top down: the least heap of each stretch, and its values by residue.
 #[derive(Default)]
 pub struct Climb {
-    stretches: Vec<(Int, [u32; PERIOD])>,
+    stretches: Vec<(Int, Vec<u32>)>,
+    /// A multiple of the period of each.
+    period: usize,
     failed: bool,
 }
 
@@ -80,7 +83,7 @@ impl Climb {
     pub fn bytes(&self) -> usize {
         // No heap is larger than the top.
         let heap = self.stretches.first().map_or(0, |(top, _)| top.bits() as usize / 8);
-        self.stretches.capacity() * (size_of::<(Int, [u32; PERIOD])>() + heap)
+        self.stretches.capacity() * (size_of::<(Int, Vec<u32>)>() + 4 * self.period + heap)
     }
 
     /// Heaps below the last stretch count as part of it.
@@ -89,7 +92,7 @@ impl Climb {
     }
 
     fn value(&self, heap: &Int) -> u32 {
-        self.stretches[self.place(heap)].1[heap.residue(PERIOD)]
+        self.stretches[self.place(heap)].1[heap.residue(self.period)]
     }
 
     fn mex(&self, options: &[Int], play: Play) -> u32 {
@@ -106,9 +109,9 @@ impl Climb {
         play: Play,
         cx: &Cx,
     ) -> Result<bool> {
-        for offset in 0..PERIOD as i64 {
-            let (high, low) =
-                (least - (PERIOD as i64 - offset), &(least - &(periods * PERIOD as i64)) + offset);
+        let period = self.period as i64;
+        for offset in 0..period {
+            let (high, low) = (least - (period - offset), &(least - &(periods * period)) + offset);
             if low.clamped() < LOWEST {
                 return Ok(false);
             }
@@ -123,28 +126,69 @@ impl Climb {
         Ok(true)
     }
 
-    fn descend(&mut self, top: Int, rules: &Ruleset, play: Play, cx: &Cx) -> Result<()> {
-        let mut least = top;
-        self.stretches = vec![(least.clone(), [play.terminal(); PERIOD])];
+    /// The least period of the values of so many heaps from `least` up, if it shows three times.
+    fn period_above(&self, least: &Int, count: usize, cx: &Cx) -> Result<Option<usize>> {
+        cx.budget.spend(100 * count as u64)?;
+        let values = Vec::from_iter((0..count as i64).map(|more| self.value(&(least + more))));
+        Ok((1..=count / 3).find(|&period| values[period..] == values[..count - period]))
+    }
+
+    /// Finds the stretches down to the lowest heaps. Where they stay short, the values may show a period
+    /// that is not yet allowed for. It then stops, and returns that.
+    fn stretch_down(
+        &mut self,
+        top: &Int,
+        rules: &Ruleset,
+        play: Play,
+        cx: &Cx,
+    ) -> Result<Option<usize>> {
+        let period = self.period;
+        let mut least = top.clone();
+        self.stretches = vec![(least.clone(), vec![play.terminal(); period])];
+        // Where the last long stretch ended, and how far below that the next look for a period is due.
+        let mut anchor = least.clone();
+        let mut due = 2 * FEWEST;
         while least.clamped() > LOWEST {
             let (mut periods, last) = (Int::ONE, self.stretches.len() - 1);
             while !periods.is_zero() {
                 if self.goes_on(&least, &periods, rules, play, cx)? {
-                    least = &least - &(&periods * PERIOD as i64);
+                    least = &least - &(&periods * period as i64);
                     periods = &periods * 4;
                 } else {
                     periods = periods.shr(2);
                 }
             }
+            if (&self.stretches[last].0 - &least).clamped() > MOST {
+                anchor = least.clone();
+                due = 2 * FEWEST;
+            }
             self.stretches[last].0 = least.clone();
             // One period, heap by heap, starts the next stretch.
-            self.stretches.push((least.clone(), [0; PERIOD]));
-            for _ in 0..PERIOD.min(least.clamped() - LOWEST) {
+            self.stretches.push((least.clone(), vec![0; period]));
+            for _ in 0..period.min(least.clamped() - LOWEST) {
                 least = &least - 1;
                 let value = self.mex(&inspect(&least, rules, cx)?.1, play);
-                self.stretches[last + 1].1[least.residue(PERIOD)] = value;
+                self.stretches[last + 1].1[least.residue(period)] = value;
             }
             self.stretches[last + 1].0 = least.clone();
+            // Near the bottom, going heap by heap costs less than starting again.
+            if (&anchor - &least).clamped() >= due && due <= 2 * MOST && least.clamped() > MOST {
+                if let Some(seen) = self
+                    .period_above(&least, due / 2, cx)?
+                    .filter(|seen| !period.is_multiple_of(*seen))
+                {
+                    return Ok(Some(seen));
+                }
+                due *= 2;
+            }
+        }
+        Ok(None)
+    }
+
+    fn descend(&mut self, top: Int, rules: &Ruleset, play: Play, cx: &Cx) -> Result<()> {
+        self.period = 1;
+        while let Some(seen) = self.stretch_down(&top, rules, play, cx)? {
+            self.period = num_integer::lcm(self.period, seen);
         }
         for heap in (0..LOWEST).rev() {
             let Some(options) = unless_faulty(rules.options(&heap.into(), cx))? else { break };
@@ -152,7 +196,7 @@ impl Climb {
             let Some(options) = options.iter().map(above).collect::<Option<Vec<_>>>() else {
                 break;
             };
-            self.stretches.push((heap.into(), [self.mex(&options, play); PERIOD]));
+            self.stretches.push((heap.into(), vec![self.mex(&options, play); self.period]));
         }
         Ok(())
     }

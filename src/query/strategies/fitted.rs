@@ -1,7 +1,5 @@
 //! Formulas that are fitted on small cases: across parameters, on lists and tuples, and along a line.
 
-use std::cell::RefCell;
-
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
@@ -9,17 +7,18 @@ use super::pattern::{Tested, tested_answer};
 use super::sizes::{cells_below, is_vast};
 use crate::basis::Basis;
 use crate::diagnostic::{Halt, Result};
-use crate::eval::{Cx, Position, Value};
-use crate::number::Int;
-use crate::pattern::{Restriction, Sample, Subject, Verdict, fit_sequence};
+use crate::eval::{Cx, Position};
+use crate::pattern::{Sample, Subject, Verdict, fit_sequence};
 use crate::query::family::first_terms;
+use crate::query::formulas::Told;
+use crate::query::kin::Goal;
 use crate::query::side::Side;
 use crate::query::strategy::{Attempt, Question};
 use crate::query::subjects::Line;
 use crate::query::thresholds::GRID;
-use crate::query::{Column, Kin, Positions, Survey};
+use crate::query::{Column, Positions, Survey};
 use crate::rules::Ruleset;
-use crate::solver::{Fact, Play, Want};
+use crate::solver::{Fact, Want};
 
 /// With a parameter of this many bits, no table would show a period.
 const LARGE_BITS: u64 = 24;
@@ -43,29 +42,49 @@ fn answer(
     Ok(tested.attempt(&pattern))
 }
 
-/// What has been found for all the games of one definition: four surveys at most. No one game owns it,
-/// so it is not dropped with the caches of one, and does not count among their bytes.
-#[derive(Default)]
-pub struct Across(RefCell<HashMap<(Play, Want), Survey>>);
-
-/// The parameters, or none unless all are numbers.
-fn parameters(rules: &Ruleset) -> Vec<Int> {
-    let numbers = rules.arguments.iter().map(|argument| argument.clone().into_int().ok());
-    numbers.collect::<Option<_>>().unwrap_or_default()
-}
-
 fn parameter_bits(rules: &Ruleset) -> u64 {
-    parameters(rules).iter().map(Int::bits).max().unwrap_or(0)
+    let numbers =
+        rules.arguments.iter().map(|argument| Some(argument.clone().into_int().ok()?.bits()));
+    numbers.collect::<Option<Vec<_>>>().into_iter().flatten().max().unwrap_or(0)
 }
 
 pub fn has_large_parameters(rules: &Ruleset) -> bool {
-    parameter_bits(rules) >= 8 && rules.arity() > 0 && !rules.leaves
+    parameter_bits(rules) >= 8 && rules.arity() > 0
+}
+
+impl Side {
+    pub fn goal(&self, want: Want) -> Goal {
+        Goal { kind: want.into(), play: self.play, mover: None }
+    }
+}
+
+/// Asks the formulas about each position that `is_wanted`.
+fn ask(
+    question: &Question,
+    is_wanted: impl Fn(&Position) -> bool,
+    tell: impl Fn(&Position) -> Result<Told>,
+    cx: &Cx,
+) -> Result<Attempt> {
+    let mut basis = None::<Basis>;
+    let mut doubts = Vec::new();
+    let column = Column::of(question.positions, cx, |position| {
+        match is_wanted(position).then(|| tell(position)).transpose()? {
+            Some(Told::Fact(fact, ground)) => {
+                basis.get_or_insert_default().include(&ground);
+                return Ok(fact);
+            }
+            Some(Told::Nothing(why)) if doubts.is_empty() => doubts = why,
+            _ => {}
+        }
+        Ok(Fact::UNKNOWN)
+    })?;
+    Ok(basis.map_or(Attempt::Declined(doubts), |basis| Attempt::ByLaw(column, basis)))
 }
 
 /// Before a table is tried: only where that would be slow, and the parameters are so large that it would
 /// show no period, or a formula is at hand for them.
 pub fn where_tables_are_slow(side: &mut Side, question: &Question, cx: &Cx) -> Result<Attempt> {
-    let has_looked = side.kin.0.borrow().contains_key(&(side.play, question.want));
+    let has_looked = side.formulas.has_looked(&side.rules, side.goal(question.want));
     let small_bits = if has_looked { 16 } else { LARGE_BITS };
     if question.farthest.bits() <= 26 || parameter_bits(&side.rules) <= small_bits {
         return Ok(Attempt::PASS);
@@ -82,64 +101,34 @@ pub fn beyond_tables(side: &mut Side, question: &Question, cx: &Cx) -> Result<At
 }
 
 fn across_parameters(side: &Side, question: &Question, cx: &Cx) -> Result<Attempt> {
-    let want = question.want;
-    if side.laws.proved(want).is_some() || !cx.accepts(&Basis::checked(0)) {
+    if side.laws.proved(question.want).is_some() {
         return Ok(Attempt::PASS);
     }
-    let key = (side.play, want);
-    let known = side.kin.0.borrow().get(&key).cloned();
-    let mut kin = Kin::new(&side.rules.def, side.play, cx)?;
-    let mut survey = known.map_or_else(|| kin.fit(&[], want, cx), Ok)?;
-    let parameters = parameters(&side.rules);
-    let point =
-        |position: &Position| Some(Position::new(&[position.coordinates(), &parameters].concat()));
-    let attempt = answer(&mut survey, question, &mut kin, &point, cx);
-    side.kin.0.borrow_mut().insert(key, survey);
-    attempt
+    let goal = side.goal(question.want);
+    // The farthest position has least in common with the start of a game.
+    let Survey { pattern, doubts, .. } =
+        side.formulas.around(&side.rules, goal, &question.farthest, cx)?;
+    if pattern.is_none() {
+        return Ok(Attempt::Declined(doubts));
+    }
+    ask(question, |_| true, |position| side.formulas.at_hand(&side.rules, goal, position, cx), cx)
 }
 
-/// The kinds of list for which a formula has been looked for, with what was found.
-#[derive(Default)]
-pub struct Fitted(HashMap<(Want, Restriction), Survey>);
-
-impl Fitted {
-    pub fn bytes(&self) -> usize {
-        self.0.values().map(Survey::bytes).sum()
+/// A formula that has been found answers before any search of a vast position.
+pub fn at_hand(side: &mut Side, question: &Question, cx: &Cx) -> Result<Attempt> {
+    let goal = side.goal(question.want);
+    if !side.formulas.has_looked(&side.rules, goal) {
+        return Ok(Attempt::PASS);
     }
+    let tell = |position: &Position| side.formulas.at_hand(&side.rules, goal, position, cx);
+    ask(question, |position| is_vast(&side.rules, position), tell, cx)
 }
 
 pub fn on_shapes(side: &mut Side, question: &Question, cx: &Cx) -> Result<Attempt> {
-    let Some(asked) =
-        question.positions.iter().find(is_vast).filter(|_| cx.accepts(&Basis::checked(0)))
-    else {
-        return Ok(Attempt::PASS);
+    let tell = |position: &Position| {
+        side.formulas.tell(&side.rules, side.goal(question.want), position, cx)
     };
-    let admits = |restriction: &Restriction| match asked.shaped() {
-        Some(Value::List(items)) => restriction.admits(items),
-        _ => *restriction == Restriction::None,
-    };
-    let want = question.want;
-    let mut doubts = Vec::new();
-    for restriction in Restriction::ALL.into_iter().filter(admits) {
-        let known = side.caches.shapes.0.get(&(want, restriction)).cloned();
-        let mut survey = known.map_or_else(|| side.fit(want, restriction, cx), Ok)?;
-        let attempt = answer(
-            &mut survey,
-            question,
-            &mut side.subject(None),
-            &|position| Some(position.clone()),
-            cx,
-        );
-        side.caches.shapes.0.insert((want, restriction), survey.clone());
-        match attempt? {
-            Attempt::Declined(reasons) => doubts.extend(reasons),
-            answered => {
-                side.laws.keep(want, survey, 0);
-                return Ok(answered);
-            }
-        }
-    }
-    Ok(Attempt::Declined(doubts))
+    ask(question, |position| is_vast(&side.rules, position), tell, cx)
 }
 
 #[derive(Default)]

@@ -110,7 +110,9 @@ impl Side {
 }
 
 pub fn quick(side: &mut Side, question: &Question, cx: &Cx) -> Result<Attempt> {
-    let is_short = question.farthest.weight() < LONG_LIST && is_vast(&question.farthest);
+    let is_short = question.farthest.weight() < LONG_LIST
+        && is_vast(&side.rules, &question.farthest)
+        && side.rules.def.is_on_lists();
     let is_tuple = (side.rules.arity() > 1 || is_short) && !side.explorer.loops();
     if question.is_dense() || !(is_tuple || side.is_beyond_tables(&question.farthest)) {
         return Ok(Attempt::PASS);

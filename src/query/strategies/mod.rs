@@ -68,7 +68,7 @@ impl Strategy {
             Self::Lines => rules.arity() >= 2,
             Self::Parameters => fitted::has_large_parameters(rules),
             Self::Retrograde => graph::accepts(rules),
-            Self::Shapes => !rules.leaves,
+            Self::Shapes => rules.arity() != 1 || !rules.arguments.is_empty(),
             Self::Sieve => sieve::accepts(rules, cx)?,
             Self::Stretches => stretches::accepts(rules),
             Self::Table => rules.arity() == 1,

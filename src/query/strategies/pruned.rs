@@ -17,7 +17,7 @@ pub fn accepts(rules: &Ruleset) -> bool {
 /// A short try at a list of marks, before a formula is looked for.
 pub fn if_grounded(side: &mut Side, question: &Question, work: u64, cx: &Cx) -> Result<Attempt> {
     let is_grounded =
-        is_vast(&question.farthest) && side.rules.ground(&question.farthest).is_some();
+        is_vast(&side.rules, &question.farthest) && side.rules.ground(&question.farthest).is_some();
     if is_grounded { attempt(side, question, work, cx) } else { Ok(Attempt::PASS) }
 }
 

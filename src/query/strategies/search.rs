@@ -1,13 +1,16 @@
 //! The searches that need no table and allow play to cycle or grow.
 
+use super::pruned;
+use super::sizes::{is_vast_figure, length};
 use crate::basis::Basis;
-use crate::diagnostic::{Result, brief};
+use crate::diagnostic::{Result, brief, unless_too_many};
 use crate::eval::{Cx, Position};
 use crate::pattern::{prove_traps, trapped};
 use crate::query::Column;
 use crate::query::Positions;
 use crate::query::side::Side;
 use crate::query::strategy::{Attempt, Question};
+use crate::query::thresholds::HOPELESS;
 use crate::rules::Ruleset;
 use crate::solver::{Explorer, Fact, Grundy, Key};
 
@@ -76,4 +79,24 @@ pub fn why_not(side: &Side, position: &Position) -> String {
         "? is not determined: {} is too far for a table or a search, and no pattern was found that could answer{searched}",
         brief(position)
     )
+}
+
+/// A search with cut-offs and then the plain one, each for a while, before a formula is looked for.
+pub fn before_formulas(
+    side: &mut Side,
+    question: &Question,
+    work: u64,
+    cx: &Cx,
+) -> Result<Attempt> {
+    let is_worth_it =
+        is_vast_figure(&side.rules, &question.farthest) && cx.accepts(&Basis::checked(0));
+    let work = work
+        / if length(question.farthest.members().unwrap_or_default()) > HOPELESS { 16 } else { 1 };
+    let search =
+        || match pruned::accepts(&side.rules).then(|| pruned::attempt(side, question, work, cx)) {
+            None | Some(Ok(Attempt::Declined(_))) => attempt(side, question, cx),
+            Some(tried) => tried,
+        };
+    let found = is_worth_it.then(|| unless_too_many(cx.budget.within(work, search))).transpose()?;
+    Ok(found.flatten().flatten().unwrap_or(Attempt::PASS))
 }

@@ -44,8 +44,8 @@ fn of_bits(bits: u64, negative: bool) -> Range {
 }
 
 impl<'a> Bounds<'a> {
-    pub fn widest() -> Self {
-        Self { bits: 127, ..Self::default() }
+    pub fn of_bits(bits: u64) -> Self {
+        Self { bits, ..Self::default() }
     }
 
     pub fn of(bindings: &'a [Arc<Binding>]) -> Self {
@@ -62,6 +62,10 @@ impl<'a> Bounds<'a> {
         if function.recursions() == 0 {
             let mut frame = Frame { function, arguments, results: &results, next: None };
             return self.range(&function.body, &mut frame);
+        }
+        if arguments.len() > 1 {
+            // It steps through a linear recurrence, and stops a few terms past its first argument.
+            return of_bits(126, true);
         }
         let mut level = |high: &Int, results: &BTreeMap<Int, Range>| {
             let arguments = vec![(Int::ZERO, high.clone())];

@@ -7,7 +7,7 @@ use crate::diagnostic::join;
 use crate::pattern::tree::{sum, var};
 use crate::pattern::{Program, TermKind};
 use crate::syntax::Mentions;
-use crate::syntax::ast::{Arith, Binding, Expr, ExprKind, Operator, Relation};
+use crate::syntax::ast::{Arith, Binding, Expr, ExprKind, Form, Operator, Relation};
 
 /// A case that is `times * f(argument) + rest`, or with `times` at -1, `not f(argument)`.
 struct Step {
@@ -33,12 +33,23 @@ fn multiples(expr: &Expr, times: i64) -> Vec<(i64, Expr)> {
 }
 
 fn step(value: &Expr, function: &Binding) -> Option<Step> {
+    function.parameters.as_ref().filter(|all| all.len() == 1)?;
     let mut rest = multiples(value, 1);
     let (at, argument) = rest.iter().enumerate().find_map(|(at, (_, x))| match &x.kind {
         ExprKind::Call(name, of) if name.text == function.name.text => Some((at, of[0].clone())),
         _ => None,
     })?;
     Some(Step { times: rest.remove(at).0, argument, rest })
+}
+
+/// The type of a parameter that is no number, in C++, Python and Rust.
+fn types(form: Form) -> Option<[&'static str; 3]> {
+    match form {
+        Form::Number => None,
+        Form::List | Form::Multiset | Form::String => Some(["std::vector<INT>", "list", "[INT]"]),
+        Form::Board => Some(["std::vector<std::string>", "list", "[&str]"]),
+        Form::Graph => Some(["Adjacency", "dict", "Adjacency"]),
+    }
 }
 
 impl Translator {
@@ -59,18 +70,53 @@ impl Translator {
         let (language, int, name) = (self.language, self.int, self.global(&function.name.text));
         let tests =
             self.kind == TermKind::Outcome && ["g", Program::LAW].contains(&&*function.name.text);
-        let kind = if tests { "bool" } else { int };
+        let gives_list = self.is_sequence(&function.body);
+        self.forms.extend(gives_list.then(|| (function.name.to_string(), Form::List)));
+        let kind = match language {
+            _ if tests => "bool".into(),
+            _ if !gives_list => int.into(),
+            _ => language.pick(format!("std::vector<{int}>"), "list".into(), format!("Vec<{int}>")),
+        };
+        let names = function.parameters.iter().flatten().map(|own| own.to_string());
+        self.place.naturals = names
+            .filter(|own| !gives_list && self.forms.contains_key(own) && own != Program::SEQUENCE)
+            .collect();
+        self.variables.clear();
         // Several calls on one path would take time in proportion to n, unless results are kept.
         let remembers = function.recursions() > 1;
         let known = format!("{}_KNOWN", name.to_uppercase());
-        let (body, loops) = self.body(function, tests, remembers.then_some(&known));
+        let mut loops = false;
+        let mut body = self.inside(|this| {
+            let body;
+            (body, loops) = this.body(function, tests, remembers.then_some(&known));
+            body
+        });
         let used = Mentions::in_expr(&function.body, &[]);
         let parameters = function.parameters.iter().flatten().map(|p| {
-            if self.on_list {
+            let form = self.form(&p.text);
+            if form == Form::String && &*function.name.text == "g" {
+                body.insert_str(
+                    0,
+                    &language.pick(
+                        format!("std::vector<{int}> {p}(text_{p}.begin(), text_{p}.end());\n"),
+                        String::new(),
+                        format!(
+                            "let {p}: &[{int}] = &Vec::from_iter({p}.bytes().map({int}::from));\n"
+                        ),
+                    ),
+                );
                 return language.pick(
-                    format!("const std::vector<{int}>& a"),
-                    "a: list".into(),
-                    format!("a: &[{int}]"),
+                    format!("const std::string& text_{p}"),
+                    format!("{p}: str"),
+                    format!("{p}: &str"),
+                );
+            } else if let Some([cpp, python, rust]) =
+                types(form).map(|all| all.map(|own| own.replace("INT", int)))
+            {
+                return language.pick(
+                    format!("const {cpp}& {p}"),
+                    format!("{p}: {python}"),
+                    format!("{p}: &{rust}"),
                 );
             }
             let unused = used.iter().all(|name| name.text != p.text);
@@ -83,9 +129,15 @@ impl Translator {
             Python => language.block(&format!("def {name}({parameters}) -> {kind}"), body),
             Rust => language.block(&format!("fn {name}({parameters}) -> {kind}"), body),
         };
-        self.helpers.extend(
-            remembers.then_some("memo").into_iter().chain(self.on_list.then_some("vector")),
-        );
+        self.helpers.extend(remembers.then_some("memo"));
+        for parameter in function.parameters.iter().flatten() {
+            self.helpers.extend(match self.form(&parameter.text) {
+                Form::Number => None,
+                Form::List | Form::Multiset => Some("vector"),
+                Form::String | Form::Board => Some("string"),
+                Form::Graph => Some("graph"),
+            });
+        }
         match language {
             _ if !remembers => define(&name, &body),
             Cpp => define(
@@ -132,34 +184,41 @@ impl Translator {
         };
         let mut body = String::new();
         for ((test, value), step) in cases.into_iter().zip(steps) {
-            let mut lines = Vec::new();
-            if let Some(Step { times, argument, rest }) = step {
-                let mut set = |name, to| lines.push(format!("{name} = {}", self.text(&to)));
-                if !rest.is_empty() {
-                    set("total", gathered(sum(rest, 0)));
+            let test = test.map(|test| self.text(test));
+            body += &std::mem::take(&mut self.place.before);
+            let lines = self.inside(|this| {
+                let mut lines = Vec::new();
+                if let Some(Step { times, argument, rest }) = step {
+                    let mut set = |name, to| lines.push(format!("{name} = {}", this.text(&to)));
+                    if !rest.is_empty() {
+                        set("total", gathered(sum(rest, 0)));
+                    }
+                    match times {
+                        1 => {}
+                        _ if tests => set("flip", !var("flip")),
+                        _ => set("scale", sum([(times, var("scale"))], 0)),
+                    }
+                    set("n", argument);
+                    lines.extend(test.as_ref().map(|_| "continue".into()));
+                } else if value.is_undefined() {
+                    this.helpers.push("stdexcept");
+                    let fail =
+                        language.pick("throw std::domain_error", "raise ValueError", "panic!");
+                    lines.push(format!("{fail}(\"the formula does not cover this position\")"));
+                } else {
+                    let value = this.text(&gathered(value.clone()));
+                    match (language, known) {
+                        (Rust, _) if test.is_none() && !loops => return value,
+                        (Cpp, Some(_)) => lines.push(format!("return known[n] = {value}")),
+                        (Python, Some(at)) => {
+                            lines.push(format!("return {at}.setdefault(n, {value})"))
+                        }
+                        _ => lines.push(format!("return {value}")),
+                    }
                 }
-                match times {
-                    1 => {}
-                    _ if tests => set("flip", !var("flip")),
-                    _ => set("scale", sum([(times, var("scale"))], 0)),
-                }
-                set("n", argument);
-                lines.extend(test.map(|_| "continue".into()));
-            } else if value.is_undefined() {
-                self.helpers.push("stdexcept");
-                let fail = language.pick("throw std::domain_error", "raise ValueError", "panic!");
-                lines.push(format!("{fail}(\"the formula does not cover this position\")"));
-            } else {
-                let value = self.text(&gathered(value.clone()));
-                match (language, known) {
-                    (Rust, _) if test.is_none() && !loops => body += &value,
-                    (Cpp, Some(_)) => lines.push(format!("return known[n] = {value}")),
-                    (Python, Some(at)) => lines.push(format!("return {at}.setdefault(n, {value})")),
-                    _ => lines.push(format!("return {value}")),
-                }
-            }
-            let lines = join(lines.iter().map(|line| language.statement(line)), "");
-            body += &test.map_or(lines.clone(), |test| language.only_if(&self.text(test), &lines));
+                join(lines.iter().map(|line| language.statement(line)), "")
+            });
+            body += &test.map_or(lines.clone(), |test| language.only_if(&test, &lines));
         }
         let (int, no) = (self.int, language.pick("false", "False", "false"));
         let declare = |kind: &str, name: &str, start: &str| {

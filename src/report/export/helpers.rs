@@ -11,8 +11,89 @@ type Helper = (&'static str, &'static str, &'static [&'static str], [&'static st
 const HELPERS: &[Helper] = &[
     ("", "algorithm", &[], ["#include <algorithm>", "", ""]),
     ("", "vector", &["algorithm"], ["#include <vector>", "", ""]),
-    ("", "memo", &[], ["#include <map>", "", "use std::{cell::RefCell, collections::HashMap};"]),
+    ("", "string", &["vector"], ["#include <string>", "", ""]),
+    ("", "climits", &[], ["#include <climits>", "", ""]),
+    ("", "map", &[], ["#include <map>", "", ""]),
+    ("", "memo", &["map"], ["", "", "use std::{cell::RefCell, collections::HashMap};"]),
     ("", "stdexcept", &[], ["#include <stdexcept>", "", ""]),
+    ("", "reduce", &[], ["", "from functools import reduce", ""]),
+    ("", "xor", &[], ["", "from operator import xor", ""]),
+    ("", "graph", &["map", "vector"], [
+        "// The neighbours of each vertex.\ntypedef std::map<INT, std::vector<INT>> Adjacency;",
+        "# A graph is a dict of the neighbours of each vertex.",
+        "// The neighbours of each vertex.\ntype Adjacency = std::collections::BTreeMap<INT, Vec<INT>>;",
+    ]),
+    ("vertices", "vertices", &["graph"], [
+        "std::vector<INT> vertices(const Adjacency& t) {\n    std::vector<INT> all;\n    for (const auto& entry : t) all.push_back(entry.first);\n    return all;\n}",
+        "def vertices(t: dict) -> list:\n    return sorted(t)",
+        "fn vertices(t: &Adjacency) -> Vec<INT> {\n    t.keys().copied().collect()\n}",
+    ]),
+    ("len_edges", "edge_count", &["graph"], [
+        "INT edge_count(const Adjacency& t) {\n    INT ends = 0;\n    for (const auto& entry : t) ends += entry.second.size();\n    return ends / 2;\n}",
+        "def edge_count(t: dict) -> int:\n    return sum(map(len, t.values())) // 2",
+        "fn edge_count(t: &Adjacency) -> INT {\n    t.values().map(|around| around.len() as INT).sum::<INT>() / 2\n}",
+    ]),
+    ("components", "components", &["graph"], [
+"std::vector<Adjacency> components(Adjacency left) {
+    std::vector<Adjacency> parts;
+    while (!left.empty()) {
+        parts.emplace_back();
+        for (std::vector<INT> waiting{left.begin()->first}; !waiting.empty();) {
+            auto next = left.find(waiting.back());
+            waiting.pop_back();
+            if (next == left.end()) continue;
+            waiting.insert(waiting.end(), next->second.begin(), next->second.end());
+            parts.back().insert(*next);
+            left.erase(next);
+        }
+    }
+    return parts;
+}",
+"def components(t: dict) -> list:
+    left, parts = dict(t), []
+    for first in t:
+        part, waiting = {}, [first]
+        for v in waiting:
+            if v in left:
+                part[v] = left.pop(v)
+                waiting += part[v]
+        parts += [part] if part else []
+    return parts",
+"fn components(t: &Adjacency) -> Vec<Adjacency> {
+    let (mut left, mut parts) = (t.clone(), Vec::new());
+    while let Some(&first) = left.keys().next() {
+        let (mut part, mut waiting) = (Adjacency::new(), vec![first]);
+        while let Some(v) = waiting.pop() {
+            if let Some(around) = left.remove(&v) {
+                waiting.extend(&around);
+                part.insert(v, around);
+            }
+        }
+        parts.push(part);
+    }
+    parts
+}",
+    ]),
+    ("sort", "sorted", &["vector"], [
+        "std::vector<INT> sorted(std::vector<INT> a) {\n    std::sort(a.begin(), a.end());\n    return a;\n}",
+        "",
+        "fn sorted(a: &[INT]) -> Vec<INT> {\n    let mut a = a.to_vec();\n    a.sort();\n    a\n}",
+    ]),
+    ("reverse", "backwards", &["vector"], [
+        "std::vector<INT> backwards(const std::vector<INT>& a) { return {a.rbegin(), a.rend()}; }",
+        "def backwards(a: list) -> list:\n    return a[::-1]",
+        "fn backwards(a: &[INT]) -> Vec<INT> {\n    a.iter().rev().copied().collect()\n}",
+    ]),
+    ("distinct", "all_differ", &["sorted"], [
+        "bool all_differ(std::vector<INT> a) {\n    a = sorted(a);\n    return std::adjacent_find(a.begin(), a.end()) == a.end();\n}",
+        "def all_differ(a: list) -> bool:\n    return len(set(a)) == len(a)",
+        "fn all_differ(a: &[INT]) -> bool {\n    sorted(a).windows(2).all(|pair| pair[0] != pair[1])\n}",
+    ]),
+    ("mex", "mex", &["sorted"], [
+        "INT mex(const std::vector<INT>& a) {\n    INT missing = 0;\n    for (INT x : sorted(a)) missing += x == missing;\n    return missing;\n}",
+        "def mex(a: list) -> int:\n    return min(set(range(len(a) + 1)) - set(a))",
+        "fn mex(a: &[INT]) -> INT {\n    sorted(a).iter().fold(0, |missing, &x| missing + INT::from(x == missing))\n}",
+    ]),
     ("", "floor_mod", &[], ["INT floor_mod(INT a, INT b) { return (a % b != 0 && (a < 0) != (b < 0) ? b : 0) + a % b; }", "", "fn floor_mod(a: INT, b: INT) -> INT {\n    a % b + if a % b != 0 && (a < 0) != (b < 0) { b } else { 0 }\n}"]),
     ("", "floor_div", &["floor_mod"], ["INT floor_div(INT a, INT b) { return a / b - (floor_mod(a, b) != a % b); }", "", "fn floor_div(a: INT, b: INT) -> INT {\n    a / b - INT::from(floor_mod(a, b) != a % b)\n}"]),
     ("isqrt", "isqrt", &[], [
@@ -21,21 +102,15 @@ const HELPERS: &[Helper] = &[
         "fn isqrt(x: INT) -> INT {\n    let (mut r, mut s) = (x, (x + 1) / 2);\n    while s < r {\n        r = s;\n        s = (s + x / s) / 2;\n    }\n    r\n}",
     ]),
     ("gcd", "igcd", &[], [
-        "INT igcd(INT a, INT b) { return b ? igcd(b, a % b) : a; }",
+        "INT igcd(INT a, INT b) { return b ? igcd(b, a % b) : a < 0 ? -a : a; }",
         "from math import gcd as igcd",
-        "fn igcd(a: INT, b: INT) -> INT {\n    if b == 0 { a } else { igcd(b, a % b) }\n}",
-    ]),
-        ("", "is_fibonacci", &[], [
-        "bool is_fibonacci(INT x, INT a = 1, INT b = 2) { return a >= x ? a == x : is_fibonacci(x, b, a + b); }",
-        "def is_fibonacci(x: int) -> bool:\n    a, b = 1, 2\n    while a < x:\n        a, b = b, a + b\n    return a == x",
-        "fn is_fibonacci(x: INT) -> bool {\n    let (mut a, mut b): (INT, INT) = (1, 2);\n    while a < x {\n        (a, b) = (b, a + b);\n    }\n    a == x\n}",
+        "fn igcd(a: INT, b: INT) -> INT {\n    if b == 0 { a.abs() } else { igcd(b, a % b) }\n}",
     ]),
     ("nimproduct", "nim_product", &[], [
         "INT nim_product(INT a, INT b, int h = 32) {\n    if (a < 2 || b < 2) return a * b;\n    INT f = (INT) 1 << h, low = nim_product(a % f, b % f, h / 2), high = nim_product(a / f, b / f, h / 2);\n    return (nim_product((a % f) ^ (a / f), (b % f) ^ (b / f), h / 2) ^ low) * f ^ low ^ nim_product(high, f / 2, h / 2);\n}",
         "def nim_product(a: int, b: int, h: int = 32) -> int:\n    if a < 2 or b < 2:\n        return a * b\n    f, h = 1 << h, h // 2\n    low, high = nim_product(a % f, b % f, h), nim_product(a // f, b // f, h)\n    return (nim_product(a % f ^ a // f, b % f ^ b // f, h) ^ low) * f ^ low ^ nim_product(high, f // 2, h)",
         "fn nim_product(a: INT, b: INT) -> INT {\n    fn within(a: INT, b: INT, f: INT) -> INT {\n        if a < 2 || b < 2 {\n            return a * b;\n        }\n        let root = 1 << (f.trailing_zeros() / 2);\n        let (low, high) = (within(a % f, b % f, root), within(a / f, b / f, root));\n        ((within((a % f) ^ (a / f), (b % f) ^ (b / f), root) ^ low) * f) ^ low ^ within(high, f / 2, root)\n    }\n    within(a, b, 1 << 32)\n}",
     ]),
-    ("", "reduce", &[], ["", "from functools import reduce", ""]),
     ("abs", "iabs", &[], ["INT iabs(INT x) { return x < 0 ? -x : x; }", "", ""]),
     ("", "ipow", &[], [
         "INT ipow(INT b, INT e) { return e ? b * ipow(b, e - 1) : 1; }",
@@ -199,5 +274,8 @@ pub fn code(names: &[&str], language: Language, int: &str) -> Vec<String> {
             texts.push(code[language as usize].replace("INT", int) + "\n");
         }
     }
-    texts.into_iter().rev().filter(|text| text != "\n").collect()
+    let is_import =
+        |text: &String| ["#include ", "from ", "use "].iter().any(|word| text.starts_with(word));
+    let (imports, rest): (Vec<_>, Vec<_>) = texts.into_iter().rev().partition(is_import);
+    [imports.concat()].into_iter().chain(rest).filter(|text| !text.trim().is_empty()).collect()
 }

@@ -1,16 +1,17 @@
 //! Translates the expressions of a formula to C++, Python or Rust.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::helpers;
 use super::language::Language::{self, Cpp, Python, Rust};
+use super::lists::Place;
 use crate::diagnostic::join;
 use crate::number::Int;
 use crate::pattern::TermKind;
-use crate::syntax::ast::{Arith, Expr, ExprKind, Operator, Relation};
+use crate::syntax::ast::{Arith, Expr, ExprKind, Form, Operator, Relation};
 
 /// Code, and how tightly it binds: 0 needs brackets anywhere, and 9 nowhere.
-type Code = (String, u8);
+pub type Code = (String, u8);
 
 pub struct Translator {
     pub language: Language,
@@ -19,8 +20,13 @@ pub struct Translator {
     pub kind: TermKind,
     /// The quotients and remainders that must round down, where C++ and Rust round towards 0.
     signed: HashSet<String>,
-    /// Whether the formula is a function of the list `a`.
-    pub on_list: bool,
+    /// Whether the formula has loops. Its numbers then have no known bounds.
+    pub has_sequences: bool,
+    /// Of each parameter, and of what each function gives, if that is no number.
+    pub forms: HashMap<String, Form>,
+    pub place: Place,
+    /// The words that the function in hand has named variables by.
+    pub variables: Vec<String>,
     /// The declarations so far, and the helpers that have been called.
     pub tables: Vec<String>,
     pub helpers: Vec<&'static str>,
@@ -38,7 +44,10 @@ impl Translator {
             int,
             kind,
             signed,
-            on_list: false,
+            has_sequences: false,
+            forms: HashMap::new(),
+            place: Place::default(),
+            variables: Vec::new(),
             tables: Vec::new(),
             helpers: Vec::new(),
         }
@@ -74,13 +83,13 @@ impl Translator {
         self.at_least(expr, 0)
     }
 
-    fn at_least(&mut self, expr: &Expr, least: u8) -> String {
+    pub fn at_least(&mut self, expr: &Expr, least: u8) -> String {
         let (text, level) = self.code(expr);
         if level < least { format!("({text})") } else { text }
     }
 
     fn apply<'a>(&mut self, name: &str, arguments: impl IntoIterator<Item = &'a Expr>) -> Code {
-        (format!("{name}({})", join(arguments.into_iter().map(|x| self.text(x)), ", ")), 9)
+        (format!("{name}({})", join(arguments.into_iter().map(|x| self.passed(x)), ", ")), 9)
     }
 
     fn helper<'a>(&mut self, name: &'static str, of: impl IntoIterator<Item = &'a Expr>) -> Code {
@@ -136,14 +145,12 @@ impl Translator {
             ExprKind::Negate(inner) => (format!("-{}", self.at_least(inner, 9)), 7),
             ExprKind::Not(inner) => (format!("{not}{}", self.at_least(inner, 9)), 3),
             ExprKind::Compare(x, rest) => match (rest[0].0, &rest[0].1.kind) {
-                (Relation::In, ExprKind::Name(_)) => self.helper("is_fibonacci", [&**x]),
-                (Relation::NotIn, ExprKind::Name(_)) => {
-                    self.code(&!x.clone().is(Relation::In, rest[0].1.clone()))
-                }
+                (Relation::In, ExprKind::Text(symbols)) => self.among_symbols(x, symbols),
                 (Relation::In, ExprKind::Group(_, items)) => self.member(x, items),
-                (_, ExprKind::Group(..)) => {
-                    self.code(&!x.clone().is(Relation::In, rest[0].1.clone()))
+                (Relation::NotIn, ExprKind::Text(symbols)) if language == Python => {
+                    (format!("{} not in {}", self.at_least(x, 5), self.symbols(symbols).0), 4)
                 }
+                (Relation::NotIn, _) => self.code(&!x.clone().is(Relation::In, rest[0].1.clone())),
                 (relation, _) => self.infix(x, relation.sign(), &rest[0].1, 4, 5),
             },
             ExprKind::Binary(Operator::Arith(op), a, b) => match op {
@@ -153,7 +160,9 @@ impl Translator {
                 Arith::Shr => self.infix(a, ">>", b, 0, 9),
                 Arith::Div | Arith::Mod
                     if self.signed.contains(&expr.to_string())
-                        || (self.on_list && language != Python) =>
+                        || self.has_sequences
+                            && language != Python
+                            && !(self.is_natural(a) && self.is_natural(b)) =>
                 {
                     self.helper(
                         if *op == Arith::Div { "floor_div" } else { "floor_mod" },
@@ -178,20 +187,19 @@ impl Translator {
                 [test, yes, no] if language == Python => (format!("{yes} if {test} else {no}"), 0),
                 [test, yes, no] => (format!("if {test} {{ {yes} }} else {{ {no} }}"), 0),
             },
+            ExprKind::Text(symbols) => self.symbols(symbols),
+            ExprKind::Each(..) | ExprKind::Group(..) => self.list(expr),
+            ExprKind::Index(list, places) if self.is_sequence(list) => self.item(list, places),
             ExprKind::Index(list, at) => {
                 let table = match list.as_name() {
-                    Some(name) if self.on_list => name.to_string(),
                     Some(name) => self.global(&name.text).to_uppercase(),
                     None => self.table(&format!("table{}", self.tables.len() + 1), list),
                 };
                 let (least, cast) = if language == Rust { (9, " as usize") } else { (0, "") };
                 (format!("{table}[{}{cast}]", self.at_least(&at[0], least)), 9)
             }
-            ExprKind::Call(name, of)
-                if self.on_list
-                    && let Some(code) = self.aggregate(&name.text, of) =>
-            {
-                (code, 9)
+            ExprKind::Call(name, of) if let Some(code) = self.on_sequence(expr, &name.text, of) => {
+                code
             }
             ExprKind::Call(name, arguments) => self.call(&name.text, arguments),
             _ => (expr.to_string(), 9),
@@ -202,7 +210,7 @@ impl Translator {
         // Lists of factors and digits appear only inside a function that sums them up.
         let (full, of) = match arguments {
             [Expr { kind: ExprKind::Call(list, inner), .. }]
-                if ["factors", "divisors", "digits"].contains(&&*list.text) =>
+                if ["factors", "divisors", "digits", "edges"].contains(&&*list.text) =>
             {
                 (format!("{name}_{list}"), &inner[..])
             }
@@ -212,8 +220,9 @@ impl Translator {
             (Some(helper), ..) => self.helper(helper, of),
             (_, "bitand", _) => self.infix(&of[0], "&", &of[1], 0, 9),
             (_, "bitor", _) => self.infix(&of[0], "|", &of[1], 0, 9),
-            (_, "even", _) => self.code(&(of[0].clone() % 2).is(Relation::Eq, 0)),
-            (_, "odd", _) => self.code(&(of[0].clone() % 2).is(Relation::Ne, 0)),
+            // Whether a remainder is 0 does not hang on how a quotient is rounded.
+            (_, "even", _) => (format!("{} % 2 == 0", self.at_least(&of[0], 6)), 4),
+            (_, "odd", _) => (format!("{} % 2 != 0", self.at_least(&of[0], 6)), 4),
             (_, "min" | "max", Cpp) => {
                 self.helpers.push("algorithm");
                 self.apply(&format!("std::{name}<{}>", self.int), of)

@@ -70,7 +70,9 @@ impl Explorer {
     /// For single positions of one game.
     pub fn of_game(rules: Rc<Ruleset>, play: Play) -> Self {
         let grain = if play == Play::Normal { Grain::Apart } else { Grain::InTurn };
-        Self { grain, ..Self::of_sums(vec![rules], play) }
+        let mut explorer = Self { grain, ..Self::of_sums(vec![rules], play) };
+        explorer.space.pairs_cancel = play == Play::Normal;
+        explorer
     }
 
     /// For sums across these games, each taken as one whole position.

@@ -59,6 +59,8 @@ pub struct Space {
     is_on_heaps: bool,
     /// Whether a move has been seen to leave no part, or several.
     pub has_split: bool,
+    /// Whether only normal-play values and outcomes are wanted of it.
+    pub pairs_cancel: bool,
     /// For the options of a whole position.
     scratch: Options<Key>,
     bytes: usize,
@@ -89,6 +91,7 @@ impl Space {
             is_on_heaps: games[0].arity() == 1,
             games,
             has_split: false,
+            pairs_cancel: false,
             states: [State::Sum(Parts::new())].into_iter().collect(),
             roots: HashMap::default(),
             sizes: vec![0],
@@ -405,21 +408,29 @@ impl Space {
         let rules = self.games[game].clone();
         let mut keys = Parts::new();
         let before = into.len();
-        rules.of(mover).each_option(&position, cx, &mut |heaps: &[Position], reward: Reward| {
-            keys.clear();
-            for heap in heaps {
-                let key = self.single(game, heap);
-                // One that is not packed has been copied, hashed and compared, item by item.
-                let per_digit = if heap.shaped().is_some() { 4 } else { 1 };
-                let work =
-                    if key < NUMBERED { 10 } else { 200 + per_digit * u64::from(self.size(key)) };
-                cx.budget.spend(work)?;
-                keys.push(key);
-            }
-            into.push(&keys);
-            into.rewards.extend(rules.manner.has_rewards().then_some(reward));
-            Ok(())
-        })?;
+        rules.of(mover).each_option_with(
+            &position,
+            self.pairs_cancel,
+            cx,
+            &mut |heaps: &[Position], reward: Reward| {
+                keys.clear();
+                for heap in heaps {
+                    let key = self.single(game, heap);
+                    // One that is not packed has been copied, hashed and compared, item by item.
+                    let per_digit = if heap.shaped().is_some() { 4 } else { 1 };
+                    let work = if key < NUMBERED {
+                        10
+                    } else {
+                        200 + per_digit * u64::from(self.size(key))
+                    };
+                    cx.budget.spend(work)?;
+                    keys.push(key);
+                }
+                into.push(&keys);
+                into.rewards.extend(rules.manner.has_rewards().then_some(reward));
+                Ok(())
+            },
+        )?;
         if into.len() == before + 1 && keys.len() == 1 && rules.may_make_up_moves() {
             into.ending = rules.of(mover).ending_at(&position, cx)?;
         }

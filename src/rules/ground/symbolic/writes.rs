@@ -33,7 +33,8 @@ struct Way {
 impl Way {
     /// One for each symbol that the variable may get. That suits a stone of any colour that is moved.
     fn by_symbol(write: &Write) -> Vec<Self> {
-        let way = |&(symbol, test)| Self { test, write: Some(Write::fixed(write.variable, symbol)) };
+        let way =
+            |&(symbol, test)| Self { test, write: Some(Write::fixed(write.variable, symbol)) };
         write.cases.iter().map(way).collect()
     }
 

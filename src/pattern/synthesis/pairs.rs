@@ -1,0 +1,127 @@
+//! Looks for a test on two features that are too dear for the pool to have paired them.
+
+use itertools::Itertools;
+
+use super::results::{Answer, Priced, Task};
+use super::rows::{Numbers, Rows};
+use super::terms::Kept;
+use crate::diagnostic::Result;
+use crate::pattern::tree::quote;
+use crate::syntax::ast::Expr;
+
+/// The features that are paired, and the examples at which all pairs are tried.
+const PAIRED: usize = 1200;
+const PROBES: usize = 16;
+
+#[derive(Clone, Copy)]
+pub enum PairTest {
+    Less,
+    Equal,
+    OddSum,
+    OddMin,
+    OddMax,
+    LessThanDouble,
+    MoreThanDouble,
+}
+
+impl PairTest {
+    /// Each with its cost.
+    const ALL: [(Self, usize); 7] = {
+        use PairTest::*;
+        [
+            (Less, 0),
+            (Equal, 0),
+            (OddSum, 1),
+            (OddMin, 1),
+            (OddMax, 1),
+            (LessThanDouble, 1),
+            (MoreThanDouble, 1),
+        ]
+    };
+
+    /// For each number in `others`, notes in this bit of its mask whether the test holds for `x` and it.
+    fn mark(self, x: i32, others: &[i32], bit: usize, masks: &mut [u32]) {
+        #[inline(always)]
+        fn each(others: &[i32], bit: usize, masks: &mut [u32], holds: impl Fn(i32) -> bool) {
+            masks.iter_mut().zip(others).for_each(|(mask, &y)| *mask |= u32::from(holds(y)) << bit);
+        }
+        match self {
+            Self::Less => each(others, bit, masks, |y| x < y),
+            Self::Equal => each(others, bit, masks, |y| x == y),
+            Self::OddSum => each(others, bit, masks, |y| (x + y) & 1 == 1),
+            Self::OddMin => each(others, bit, masks, |y| x.min(y) & 1 == 1),
+            Self::OddMax => each(others, bit, masks, |y| x.max(y) & 1 == 1),
+            Self::LessThanDouble => each(others, bit, masks, |y| x < 2 * y),
+            Self::MoreThanDouble => each(others, bit, masks, |y| x > 2 * y),
+        }
+    }
+
+    fn holds(self, x: i32, y: i32) -> bool {
+        let mut mask = [0];
+        self.mark(x, &[y], 0, &mut mask);
+        mask == [1]
+    }
+
+    /// The test, or if not `holds` its opposite.
+    pub fn write(self, holds: bool, [a, b]: [Expr; 2]) -> Expr {
+        let texts = match self {
+            Self::Less => ["one >= two", "one < two"],
+            Self::Equal => ["one != two", "one == two"],
+            Self::OddSum => ["even(one + two)", "odd(one + two)"],
+            Self::OddMin => ["even(min(one, two))", "odd(min(one, two))"],
+            Self::OddMax => ["even(max(one, two))", "odd(max(one, two))"],
+            Self::LessThanDouble => ["one >= 2two", "one < 2two"],
+            Self::MoreThanDouble => ["one <= 2two", "one > 2two"],
+        };
+        quote(texts[usize::from(holds)]).with("one", &a).with("two", &b)
+    }
+}
+
+impl Task<'_> {
+    /// The cheapest such test that tells the lost examples among these from the others, for less than `bound`.
+    pub fn by_pair_test(&self, rows: Rows, mut bound: usize) -> Result<Option<Priced>> {
+        let is_paired =
+            |own: &&Kept| self.pool.is_feature(own.term) && rows.is_within(own.column.defined);
+        let features = self.pool.kept.iter().filter(is_paired).take(PAIRED).collect_vec();
+        // Half the probes are lost, so few pairs pass by chance.
+        let spread = |all: Vec<usize>| {
+            all.iter().copied().step_by(all.len().div_ceil(PROBES / 2).max(1)).collect_vec()
+        };
+        let lost = spread((rows & self.lost).members());
+        let probes = [lost.clone(), spread((rows - self.lost).members())].concat();
+        let at_probes = probes
+            .iter()
+            .map(|&row| features.iter().map(|own| own.column.numbers[row]).collect_vec());
+        let at_probes = at_probes.collect_vec();
+        let where_lost = (1 << lost.len()) - 1;
+        let where_won = ((1 << probes.len()) - 1) ^ where_lost;
+        let members = rows.members();
+        let mut best = None;
+        for (place, a) in features.iter().enumerate() {
+            for (test, cost) in PairTest::ALL {
+                let mut masks =
+                    vec![0; features.partition_point(|b| a.cost + b.cost + cost < bound)];
+                self.budget.spend((PROBES * masks.len() / 4) as u64)?;
+                for (bit, numbers) in at_probes.iter().enumerate() {
+                    test.mark(numbers[place], numbers, bit, &mut masks);
+                }
+                let fits = |&(&mask, b): &(&u32, &&Kept)| {
+                    let [x, y]: [&Numbers; 2] = [&a.column.numbers, &b.column.numbers];
+                    let agrees = |&row: &usize| {
+                        (test.holds(x[row], y[row]) == (self.wanted[row] == 0))
+                            == (mask == where_lost)
+                    };
+                    (mask == where_lost || mask == where_won) && members.iter().all(agrees)
+                };
+                if let Some((&mask, b)) = masks.iter().zip(&features).find(fits) {
+                    bound = a.cost + b.cost + cost;
+                    best = Some(Priced {
+                        answer: Answer::PairTest(test, mask == where_lost, [a.term, b.term]),
+                        cost: bound,
+                    });
+                }
+            }
+        }
+        Ok(best)
+    }
+}
