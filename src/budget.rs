@@ -105,6 +105,7 @@ pub struct Budget {
     inherited: usize,
     stage: Cell<(&'static str, u64, u64)>,
     cut: Cell<Option<Halt>>,
+    is_alone: Cell<bool>,
 }
 
 impl Default for Budget {
@@ -127,6 +128,7 @@ impl Budget {
             wasted: Cell::new(0),
             stage: Cell::new(("working", 0, 0)),
             cut: Cell::new(None),
+            is_alone: Cell::new(false),
         }
     }
 
@@ -245,7 +247,15 @@ impl Budget {
     }
 
     pub fn threads(&self) -> usize {
-        self.limits.threads.unwrap_or_else(cores)
+        if self.is_alone.get() { 1 } else { self.limits.threads.unwrap_or_else(cores) }
+    }
+
+    /// Runs `job` on one thread, so that the work of a search in it is the same in every run.
+    pub fn alone<T>(&self, job: impl FnOnce() -> T) -> T {
+        let outer = self.is_alone.replace(true);
+        let result = job();
+        self.is_alone.set(outer);
+        result
     }
 
     /// The limits for a thread that helps. It has none of its own, as the one that it helps stops it.

@@ -220,7 +220,7 @@ impl Pattern {
     }
 
     /// The value, or for outcomes 0 for P and 1 for N; `None` where the formula cannot be worked out.
-    pub fn term(&self, position: &Position, cx: &Cx) -> Result<Option<Int>> {
+    fn term(&self, position: &Position, cx: &Cx) -> Result<Option<Int>> {
         cx.budget.spend(20)?;
         match (&self.law, position.heap()) {
             _ if !self.covers(position) => Ok(None),

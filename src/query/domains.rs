@@ -22,7 +22,7 @@ impl From<Input> for Domain {
     }
 }
 
-/// One for each position and breadth, unless it is the same as the one before.
+/// One for each position and breadth.
 fn inputs(
     rules: &Ruleset,
     around: &[(Position, Breadth)],
@@ -33,22 +33,19 @@ fn inputs(
     let mut all = Vec::new();
     for (position, breadth) in around {
         if let Some(point) = Kin::point(position, parameters) {
-            all.push(Kin::input(rules, parameters).around(&point, *breadth, &symbols, cx)?);
+            all.extend(Kin::input(rules, parameters).around(&point, *breadth, &symbols, cx)?);
         }
     }
-    all.dedup();
     Ok(all)
 }
 
 pub fn around(rules: &Ruleset, position: &Position, cx: &Cx) -> Result<Vec<Domain>> {
     let around = Breadth::EACH.map(|breadth| (position.clone(), breadth));
-    let mut all =
-        inputs(rules, &around, varied(rules), cx)?.into_iter().map_into::<Domain>().collect_vec();
+    let all = inputs(rules, &around, varied(rules), cx)?;
     // A formula for all positions is one for the starts too, so the longer search is left to those.
-    if let [widest, _, ..] = &mut all[..] {
-        widest.is_thorough = false;
-    }
-    Ok(all)
+    let has_starts = matches!(&all[..], [widest, starts, ..] if widest != starts);
+    let domain = |(place, input)| Domain { input, is_thorough: place > 0 || !has_starts };
+    Ok(all.into_iter().dedup().enumerate().map(domain).collect())
 }
 
 /// The symbols of the rules. Rules that tell one symbol from the others, or none, need some others.

@@ -167,7 +167,9 @@ impl Subject for Kin {
         // Large items cost nothing where they are only picked or compared. Otherwise there is no hope.
         let is_large =
             numbers(point.members().unwrap_or_default()).any(|own| own.bits() > LARGE_BITS);
-        let fact = match cx.budget.within(if is_large { FOR_LARGE } else { u64::MAX }, ask) {
+        let work = if is_large { FOR_LARGE } else { u64::MAX };
+        // Which examples there are, and so which formula, must not hang on the timing of threads.
+        let fact = match cx.budget.alone(|| cx.budget.within(work, ask)) {
             Ok(Some(fact)) => fact.on(cx),
             Err(error) if !error.is(Fault::Undetermined) => return Err(error),
             _ => return Ok(None),

@@ -69,6 +69,10 @@ impl Call<'_> {
         })
     }
 
+    fn is_game(&self, expr: &Expr) -> bool {
+        matches!(&expr.kind, ExprKind::Call(name, _) if self.session.scope.find_game(&name.text).is_some())
+    }
+
     /// For `guess g(k) for k in 3..40`: the first of those games, and the least value of each parameter.
     fn across_parameters(&self, game: &Expr, loops: &Loops) -> Result<(Sum, Scope)> {
         let mut resolver = Resolver::new(&self.session.scope, self.cx);
@@ -132,7 +136,7 @@ impl Call<'_> {
                 let survey = self.along_family(true)?.map_or_else(|| self.of_game(true), Ok)?;
                 return Ok((survey, self.kind(true)?));
             }
-            [Expr { kind: ExprKind::Each(_, game, loops), .. }] if matches!(&game.kind, ExprKind::Call(name, _) if self.session.scope.find_game(&name.text).is_some()) => {
+            [Expr { kind: ExprKind::Each(_, game, loops), .. }] if self.is_game(game) => {
                 self.across_parameters(game, loops)?
             }
             _ => self.some_positions()?,

@@ -178,15 +178,17 @@ fn arguments(position: &str, game: &str, language: &str) -> String {
 /// Functions of lists, strings, boards and graphs. Each formula is found once, for all three languages.
 fn on_shapes(language: &str) -> Vec<Case> {
     const LANGUAGES: [&str; 3] = ["cpp", "python", "rust"];
+    fn find((game, mode, positions): (&str, &str, &[&str])) -> Vec<Value> {
+        let command = if mode.is_empty() { "sg" } else { mode };
+        let exports =
+            LANGUAGES.map(|language| format!("export {language} {mode} ({})\n", positions[0]));
+        let questions: String =
+            positions.iter().map(|own| format!("{command} ({own})\n")).collect();
+        results(&format!("set effort 0.2\n{game}\n{}{questions}", exports.concat()))
+    }
+    // The tests of the other languages wait for it, so it takes their cores.
     static FOUND: LazyLock<[Vec<Value>; SHAPED.len()]> = LazyLock::new(|| {
-        SHAPED.map(|(game, mode, positions)| {
-            let command = if mode.is_empty() { "sg" } else { mode };
-            let exports =
-                LANGUAGES.map(|language| format!("export {language} {mode} ({})\n", positions[0]));
-            let questions: String =
-                positions.iter().map(|own| format!("{command} ({own})\n")).collect();
-            results(&format!("set effort 0.2\n{game}\n{}{questions}", exports.concat()))
-        })
+        SHAPED.map(|own| std::thread::spawn(move || find(own))).map(|own| own.join().unwrap())
     });
     let case = |((game, mode, positions), found): (&(&str, &str, &[&str]), &Vec<Value>)| {
         let function = mode.replace("outcome", "loses") + if mode.is_empty() { "sg" } else { "" };

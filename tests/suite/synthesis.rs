@@ -62,6 +62,15 @@ fn vast_positions_of_each_form_get_the_known_answer() {
 }
 
 #[test]
+fn a_formula_from_plain_graphs_does_not_answer_for_one_with_a_loop() {
+    let game =
+        "game g on graph t { remove(t, v) for v in vertices(t) if v not in neighbours(t, v) }";
+    let found =
+        results(&format!("set effort 0.05\n{game}\nguess outcome graph([(0, 1), (1, 1), (1, 2)])"));
+    assert_eq!(found[0]["formula"], json!(null));
+}
+
+#[test]
 fn a_formula_says_which_positions_it_is_for() {
     let script = format!("set effort 0.2\n{}\nguess outcome ([5, 9, 5], 0)", KNOWN[4].0);
     let formula = results(&script)[0]["formula"].as_str().unwrap().to_owned();

@@ -264,14 +264,15 @@ impl Input {
             || matches!(*property, Exceeds { other, .. } if self.is_pinned(other))
     }
 
-    /// The domain of this breadth around a point. `mentioned` are the symbols in the rules.
+    /// The domain of this breadth around a point. `mentioned` are the symbols in the rules. There is none
+    /// around a graph of a kind that is never drawn: with loops, parallel edges, or gaps in its numbers.
     pub fn around(
         mut self,
         point: &Position,
         breadth: Breadth,
         mentioned: &[char],
         cx: &Cx,
-    ) -> Result<Self> {
+    ) -> Result<Option<Self>> {
         let values = values_at(point);
         for (argument, value) in self.arguments.iter_mut().zip(&values) {
             if let Value::Text(text) = value {
@@ -304,7 +305,11 @@ impl Input {
                 }
             }
         }
-        Ok(self)
+        let is_drawn = |own: usize| {
+            self.arguments[own].form != Form::Graph
+                || self.properties(own).any(|own| matches!(own, Property::Numbered(_)))
+        };
+        Ok((0..values.len()).all(is_drawn).then_some(self))
     }
 }
 

@@ -83,7 +83,12 @@ impl Dice {
                 all.push(vec![number.shr(if is_smaller { self.below(bits as usize) } else { 0 })]);
                 continue;
             }
-            let length = if longest == Some(&index) { length } else { 1 + self.below(length) };
+            let least = usize::from(!input.may_be_empty(index));
+            let length = if longest == Some(&index) {
+                length
+            } else {
+                least + self.below(length + 1 - least)
+            };
             let mut items = self.shape(length, bits);
             if argument.is_text() {
                 // Few bits stand for few symbols, which may be any.

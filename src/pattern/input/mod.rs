@@ -117,6 +117,11 @@ impl Input {
         })
     }
 
+    fn may_be_empty(&self, argument: usize) -> bool {
+        !self.is_pinned(argument)
+            && !self.properties(argument).any(|own| matches!(own, Property::LeastLength(_)))
+    }
+
     pub fn is_tree(&self, argument: usize) -> bool {
         self.properties(argument).contains(&Property::Tree)
     }

@@ -7,6 +7,7 @@
 mod arithmetic;
 mod cases;
 mod clues;
+mod deciding;
 mod features;
 mod folds;
 mod grammar;
@@ -21,6 +22,7 @@ mod writer;
 use itertools::Itertools;
 
 pub use clues::Clues;
+pub(super) use deciding::deciding_terms;
 use readings::Readings;
 use results::Task;
 use rows::{FITTED, LARGEST, Numbers, Rows};
@@ -63,9 +65,6 @@ const EVIDENCE: usize = 4;
 const VARIETY: usize = 4;
 /// In a finite domain, so many positions may be listed as exceptions.
 const EXCEPTIONS: usize = 8;
-/// How many terms are listed in search of those that decide a game on pairs, and how many are returned.
-const DECIDING_TERMS: usize = 20_000;
-const DECIDING: usize = 8;
 
 pub struct Example {
     /// The arguments of the formula.
@@ -220,39 +219,6 @@ impl Synthesis<'_> {
         let found = task.formula(&mut writer)?;
         Ok(found.map(|(body, cost)| Fitted { body, writer, cost }))
     }
-}
-
-/// For each set of points, the cheapest expressions in two numbers on whose result alone the terms at those
-/// points depend, with their costs. The points are among those of the examples, which are not many.
-pub(super) fn deciding_terms(
-    examples: &[Example],
-    sets: &[&dyn Fn(&Position) -> bool],
-    cx: &Cx,
-) -> Result<Vec<Vec<(Expr, usize)>>> {
-    let (input, clues) = (Input::numbers(&["a", "b"]), Clues::default());
-    let mut rows = examples.iter().collect_vec();
-    Dice::new(3).shuffle(&mut rows);
-    let rows = rows.into_iter().cycle().take(FITTED).collect_vec();
-    let readings =
-        Readings::new(&input, &clues, &rows.iter().map(|own| &own.point).collect_vec(), cx)?;
-    let pool = Pool::new(readings.features(0, cx)?, &clues, None, DECIDING_TERMS, cx.budget)?;
-    let of_set = |is_in: &&dyn Fn(&Position) -> bool| {
-        let set = Rows::of(|row| is_in(&rows[row].point));
-        let members = set.members();
-        let decides = |own: &&terms::Kept| {
-            let mut terms = foldhash::HashMap::default();
-            let is_function = |&row: &usize| {
-                *terms.entry(own.column.numbers[row]).or_insert(rows[row].term) == rows[row].term
-            };
-            // One with a result of its own at nearly every point decides anything.
-            set.is_within(own.column.defined)
-                && members.iter().all(is_function)
-                && terms.len() <= members.len() / 3
-        };
-        let found = pool.kept.iter().filter(decides).take(DECIDING);
-        found.map(|own| (pool.term(own.term, &mut Writer::default()), own.cost)).collect()
-    };
-    Ok(sets.iter().map(of_set).collect())
 }
 
 fn misses<'e>(formula: &Formula, examples: &[&'e Example], cx: &Cx) -> Result<Vec<&'e Example>> {

@@ -2,12 +2,13 @@
 
 use itertools::Itertools;
 
+use super::grammar::opposite_unless;
 use super::results::{Answer, Priced, Task};
 use super::rows::{Numbers, Rows};
 use super::terms::Kept;
 use crate::diagnostic::Result;
-use crate::pattern::tree::quote;
-use crate::syntax::ast::Expr;
+use crate::pattern::tree::{call, quote};
+use crate::syntax::ast::{Expr, Relation};
 
 /// The features that are paired, and the examples at which all pairs are tried.
 const PAIRED: usize = 1200;
@@ -22,11 +23,13 @@ pub enum PairTest {
     OddMax,
     LessThanDouble,
     MoreThanDouble,
+    /// They differ by at most this.
+    Near(i32),
 }
 
 impl PairTest {
     /// Each with its cost.
-    const ALL: [(Self, usize); 7] = {
+    const ALL: [(Self, usize); 9] = {
         use PairTest::*;
         [
             (Less, 0),
@@ -36,6 +39,8 @@ impl PairTest {
             (OddMax, 1),
             (LessThanDouble, 1),
             (MoreThanDouble, 1),
+            (Near(1), 2),
+            (Near(2), 3),
         ]
     };
 
@@ -53,6 +58,7 @@ impl PairTest {
             Self::OddMax => each(others, bit, masks, |y| x.max(y) & 1 == 1),
             Self::LessThanDouble => each(others, bit, masks, |y| x < 2 * y),
             Self::MoreThanDouble => each(others, bit, masks, |y| x > 2 * y),
+            Self::Near(most) => each(others, bit, masks, |y| (x - y).abs() <= most),
         }
     }
 
@@ -72,6 +78,9 @@ impl PairTest {
             Self::OddMax => ["even(max(one, two))", "odd(max(one, two))"],
             Self::LessThanDouble => ["one >= 2two", "one < 2two"],
             Self::MoreThanDouble => ["one <= 2two", "one > 2two"],
+            Self::Near(most) => {
+                return call("abs", [a - b]).is(opposite_unless(Relation::Le, holds), most);
+            }
         };
         quote(texts[usize::from(holds)]).with("one", &a).with("two", &b)
     }

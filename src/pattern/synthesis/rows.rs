@@ -90,7 +90,7 @@ impl Column {
     }
 }
 
-/// It is the same on every machine, so the same expressions are kept.
+/// Two things with the same are taken to be equal. If they are not, an expression is lost, and no more.
 pub fn fingerprint(what: impl std::hash::Hash) -> u64 {
     foldhash::quality::FixedState::default().hash_one(what)
 }

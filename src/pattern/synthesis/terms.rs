@@ -171,9 +171,11 @@ impl<'a> Builder<'a, '_> {
             budget.spend(TERM)
         };
         let mut count = 0;
-        let cheap = [Double, Plus(1), Plus(-1), Half, Abs, Square].map(|function| (function, 1));
+        let cheap = [Double, Plus(1), Plus(-1), Half, Abs].map(|function| (function, 1));
+        // Squares of dearer terms would crowd out more than they add.
+        let cheap = cheap.into_iter().chain((cost == 2).then_some((Square, 1)));
         for (function, own) in
-            cheap.into_iter().chain([Popcount, Bitlen, Isqrt, Twos, Primes].map(|own| (own, 2)))
+            cheap.chain([Popcount, Bitlen, Isqrt, Twos, Primes].map(|own| (own, 2)))
         {
             let is_plain =
                 |a: &&Kept| matches!(self.terms[a.term], Term::Feature(_) | Term::Binary(..));

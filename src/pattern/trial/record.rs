@@ -17,9 +17,6 @@ const OFTEN: usize = 32;
 /// or has been seen to obey the rules at so many points outside the sample.
 const CONFIRMATIONS: usize = 8;
 
-/// Where far points cannot be watched, a size that has stayed small must have had so many values.
-const SEVERAL: u32 = 5;
-
 /// How one decision goes at one position: the set of its ways there, or for a size each one of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Mark {
@@ -197,7 +194,7 @@ impl Trial<'_> {
         let may_grow = record.passed.sites.iter().find(|(site, ways)| {
             site.decides == Decides::Size
                 && ways.taken >> LARGE == 0
-                && ways.taken.count_ones() < if record.is_blind_afar { SEVERAL } else { 2 }
+                && (ways.taken.count_ones() == 1 || record.is_blind_afar)
         });
         if let Some((_, ways)) = may_grow {
             self.doubt(format!(
